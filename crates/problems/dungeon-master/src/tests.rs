@@ -1,0 +1,166 @@
+use super::*;
+use fastrand::Rng;
+
+#[allow(dead_code)]
+#[path = "../generator.rs"]
+mod generator;
+#[allow(dead_code)]
+#[path = "../reference.rs"]
+mod reference;
+
+const EXAMPLE: &str = include_str!("../../../../testdata/dungeon-master/statement.in");
+const ANSWERS: &str = "Escaped in 11 minute(s).\nTrapped!\n";
+
+/// What the solution prints, and its complaint if it has one.
+fn run(input: impl AsRef<[u8]>) -> (String, Option<String>) {
+    let mut output = Vec::new();
+    let error = solve(input.as_ref(), &mut output).err();
+    (String::from_utf8(output).unwrap(), error)
+}
+
+fn read(text: &str) -> Dungeon {
+    Reader::new(text.as_bytes()).read_dungeon().unwrap().unwrap()
+}
+
+fn reference_minutes(text: &str) -> Option<usize> {
+    reference::solve(text, false).unwrap().split(' ').nth(2).map(|word| word.parse().unwrap())
+}
+
+fn samples(count: u64, sides: std::ops::RangeInclusive<usize>) -> impl Iterator<Item = String> {
+    itertools::iproduct!(0..count, generator::FAMILIES).map(move |(seed, (_, _, family))| {
+        let mut rng = Rng::with_seed(seed);
+        let side = rng.usize(sides.clone());
+        family(&mut rng, side).text()
+    })
+}
+
+fn assert_every_search_agrees(text: &str) {
+    let (dungeon, expected) = (read(text), reference_minutes(text));
+    assert_eq!(escape(&dungeon, &mut Vec::new()), expected, "escape:\n{text}");
+    assert_eq!(meet(&dungeon, &mut Vec::new()), expected, "meet:\n{text}");
+    if let [exit] = dungeon.exits[..] {
+        let enough = expected.unwrap_or(20);
+        assert_eq!(sweep(&dungeon, exit, enough), expected, "sweep:\n{text}");
+    }
+}
+
+#[test]
+fn each_search_agrees_with_the_reference_on_small_dungeons() {
+    samples(1000, 2..=8).for_each(|text| assert_every_search_agrees(&text));
+}
+
+#[test]
+fn each_search_agrees_with_the_reference_on_every_two_by_two_by_three_dungeon() {
+    for (rock, ends) in itertools::iproduct!(0..1 << 12, (0..12).permutations(2)) {
+        if rock & (1 << ends[0] | 1 << ends[1]) == 0 && ends[0] < 3 {
+            let mut cells = (0..12).map(|cell| ['.', '#'][rock >> cell & 1]).collect_vec();
+            (cells[ends[0]], cells[ends[1]]) = ('S', 'E');
+            let rows = cells.chunks(3).map(String::from_iter).join("\n");
+            assert_every_search_agrees(&format!("2 2 3\n{rows}"));
+        }
+    }
+}
+
+#[test]
+fn one_input_may_mix_dungeons_of_any_size_and_line_end() {
+    let text = chain!(samples(6, 2..=34), samples(1, 64..=64), samples(20, 2..=12)).join("");
+    let expected = (reference::solve(&text, false).unwrap(), None);
+    assert_eq!(run(&text), expected);
+    assert_eq!(run(text.replace('\n', "\r\n")), expected);
+}
+
+#[test]
+fn input_as_people_save_it_gives_the_same_answers() {
+    let variants = [
+        EXAMPLE.replace('\n', "\r\n"),
+        format!("\u{feff}{EXAMPLE}"),
+        EXAMPLE.replace('\n', " \t\n"),
+        format!("\n \n{}", EXAMPLE.replace("\n\n", "\n\n \n\n")),
+        EXAMPLE.replace("\n\n", "\n"),
+        EXAMPLE.trim_end().to_string(),
+        EXAMPLE.replace("0 0 0", "").trim_end().to_string(),
+        format!("{EXAMPLE}anything\0at all"),
+        EXAMPLE.replace('#', "# ").replace('.', ".\u{a0}"),
+    ];
+    for text in variants {
+        assert_eq!(run(&text), (ANSWERS.to_string(), None), "{text:?}");
+    }
+    assert_eq!(run(""), (String::new(), None));
+}
+
+#[test]
+fn malformed_input_is_refused_by_line_after_the_earlier_answers() {
+    let long_line = ".".repeat(MAX_LINE);
+    let faults = [
+        ("1 1 3\nSE\n", "line 4: expected 3 cells in this row, found 2"),
+        ("1 1 3\nSE..\n", "line 4: expected 3 cells in this row, found 4"),
+        ("1 2 2\nSE\n\n..\n", "line 5: expected 2 cells in this row, found 0"),
+        ("1 2 2\nSE\n", "line 5: the input ends inside a dungeon"),
+        ("1 1\nSE\n", "line 3: expected three numbers"),
+        ("1 1 2 2\nSE\n", "line 3: expected three numbers"),
+        ("1 -1 2\nSE\n", "line 3: expected three numbers"),
+        ("1 0 2\n", "line 3: the rows must number from 1"),
+        ("1 1 65\n", "line 3: the columns must number from 1 to the limit of 64"),
+        ("99999999999999999999999 1 1\n", "line 3: the levels must number from 1 to the limit"),
+        ("1 1 3\nS\x1bE\n", "line 4: unknown character '\\u{1b}'"),
+        ("1 1 2\n.E\n", "line 3: this dungeon has no S"),
+        ("1 2 2\nSE\nS.\n", "line 5: a second S"),
+        (&long_line, "line 3: this line is over the limit"),
+    ];
+    for (text, complaint) in faults {
+        let (output, error) = run(format!("1 1 2\nSE\n{text}"));
+        assert_eq!(output, "Escaped in 1 minute(s).\n");
+        assert!(error.as_ref().unwrap().starts_with(complaint), "{text:?} gave {error:?}");
+    }
+    for mark in ["", "\u{feff}"] {
+        let utf16 =
+            format!("{mark}{EXAMPLE}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
+        assert!(run(utf16).1.unwrap().starts_with("line 1: not UTF-8 text (UTF-16"));
+    }
+}
+
+#[test]
+fn the_fast_path_lets_no_strange_byte_through() {
+    let row = ".#".repeat(15) + "\n";
+    let text = format!("1 5 30\n{}S{}", row.repeat(4), &row[1..]).into_bytes();
+    let strange = (0..=u8::MAX).filter(|byte| !b".#SE".contains(byte));
+    for (byte, column) in itertools::iproduct!(strange, 0..30) {
+        let mut text = text.clone();
+        text["1 5 30\n".len() + row.len() + column] = byte;
+        assert!(run(text).1.unwrap().starts_with("line 3: "), "byte {byte} in column {column}");
+    }
+}
+
+/// Reads the levels back from a drawing.
+fn drawn_levels(drawing: &str) -> reference::Dungeon {
+    let bands = drawing.split("\n\n").skip(1).filter(|band| !band.is_empty());
+    let levels = bands.flat_map(|band| {
+        let rows =
+            band.lines().skip(1).map(|line| line.split_whitespace().collect_vec()).collect_vec();
+        (0..rows[0].len())
+            .map(move |level| rows.iter().map(|row| row[level].chars().collect()).collect())
+    });
+    levels.collect()
+}
+
+#[test]
+fn a_drawn_route_keeps_to_the_rules_and_is_as_long_as_the_answer() {
+    use reference::{cell, find, moved, MOVES};
+    for text in samples(60, 2..=12) {
+        let Some(minutes) = escape(&read(&text), &mut Vec::new()) else { continue };
+        let original = &reference::parse(&text).unwrap()[0];
+        let drawn = drawn_levels(&reference::solve(&text, true).unwrap());
+        let step_from = |place| MOVES.iter().find(|(_, mark)| cell(&drawn, place) == Some(*mark));
+
+        let start = find(&drawn, 'S').unwrap();
+        assert_eq!(cell(original, start), Some('S'));
+        let mut around = MOVES.iter().map(|&(step, _)| moved(start, step));
+        let on_route = |&place: &_| step_from(place).is_some() || cell(&drawn, place) == Some('E');
+        let mut place = around.find(on_route).unwrap();
+        for _ in 1..minutes {
+            assert_eq!(cell(original, place), Some('.'), "{text}");
+            place = moved(place, step_from(place).unwrap().0);
+        }
+        assert_eq!(cell(original, place), Some('E'), "{text}");
+    }
+}

@@ -1,0 +1,165 @@
+use super::*;
+use fastrand::Rng;
+use itertools::{iproduct, Itertools};
+
+#[allow(dead_code)]
+#[path = "../generator.rs"]
+mod generator;
+#[allow(dead_code)]
+#[path = "../reference.rs"]
+mod reference;
+
+const EXAMPLE: &str = include_str!("../../../../testdata/morning-after-halloween/statement.in");
+
+/// What the solution prints, and its complaint if it has one.
+fn run(input: impl AsRef<[u8]>) -> (String, Option<String>) {
+    let mut output = Vec::new();
+    let error = solve(input.as_ref(), &mut output).err();
+    (String::from_utf8(output).unwrap(), error)
+}
+
+fn read(text: &str) -> House {
+    Reader { input: text.as_bytes(), line_number: 0 }.read_house().unwrap().unwrap()
+}
+
+fn samples(name: &str, count: u64, side: i32) -> impl Iterator<Item = String> {
+    let (_, _, family) = *generator::FAMILIES.iter().find(|family| family.0 == name).unwrap();
+    (0..count).map(move |seed| family(&mut Rng::with_seed(seed), side).text())
+}
+
+fn assert_every_search_agrees(text: &str) {
+    let expected = reference::solve(text, false).unwrap();
+    assert_eq!(run(text), (expected.clone(), None), "\n{text}");
+    let house = read(text);
+    if house.starts.len() == 3 {
+        // The pair distances from the start, from part of the way, and never.
+        for patience in [0, 30, usize::MAX] {
+            let expected = expected.trim().parse().unwrap_or(UNREACHABLE);
+            assert_eq!(search(&house, patience), expected, "patience {patience}:\n{text}");
+        }
+    }
+}
+
+#[test]
+fn each_search_agrees_with_the_reference_on_small_houses() {
+    let houses = itertools::chain!(
+        samples("scatter", 3000, 6),
+        samples("tree", 1000, 6),
+        samples("tree", 500, 7),
+        samples("loops", 500, 6),
+    );
+    houses.for_each(|text| assert_every_search_agrees(&text));
+}
+
+#[test]
+fn each_search_agrees_with_the_reference_on_every_family() {
+    for (name, _, _) in generator::FAMILIES {
+        samples(name, 25, 8).for_each(|text| assert_every_search_agrees(&text));
+    }
+}
+
+/// The rules on stopping and turning bite hardest where there is barely room to pass.
+#[test]
+fn the_rules_lose_no_solution_wherever_the_letters_stand_in_a_cramped_house() {
+    let floors = [
+        &["      ", "# ####"][..],
+        &["      ", "## ###"],
+        &["      ", "# ## #"],
+        &["    ", " # #", "   #"],
+        &["     ", "  ###"],
+    ];
+    for rows in floors {
+        let floor = rows.join("\n").into_bytes();
+        let open = floor.iter().positions(|&symbol| symbol == b' ').collect_vec();
+        let stride = if open.len() > 7 { 11 } else { 1 };
+        for cells in open.iter().permutations(6).step_by(stride) {
+            let mut map = floor.clone();
+            izip!(cells, b"abcABC").for_each(|(&cell, &letter)| map[cell] = letter);
+            let map = String::from_utf8(map).unwrap();
+            assert_every_search_agrees(&format!("{} {} 3\n{map}", rows[0].len(), rows.len()));
+        }
+    }
+}
+
+#[test]
+fn input_as_people_save_it_gives_the_same_answers() {
+    let variants = [
+        EXAMPLE.replace('\n', "\r\n"),
+        format!("\u{feff}{EXAMPLE}"),
+        EXAMPLE.replace('\n', " \t\n"),
+        format!("\n \n{}", EXAMPLE.replace("16 4 3\n", "\n \n16 4 3\n\n")),
+        EXAMPLE.trim_end().to_string(),
+        EXAMPLE.replace("0 0 0", "").trim_end().to_string(),
+        format!("{EXAMPLE}anything\0at all"),
+        EXAMPLE.replace(' ', "\u{a0}"),
+    ];
+    let latin1 = EXAMPLE.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect();
+    for bytes in variants.map(String::into_bytes).into_iter().chain([latin1]) {
+        assert_eq!(run(&bytes), ("7\n36\n".to_string(), None), "{}", bytes.escape_ascii());
+    }
+    assert_eq!(run(""), (String::new(), None));
+    assert_eq!(run("3 2 1\n   \na#A  \n").0, "4\n", "a row of spaces is a row of cells");
+}
+
+#[test]
+fn malformed_input_is_refused_by_line_after_the_earlier_answers() {
+    let too_open = format!("16 16 1\naA{}", vec![" ".repeat(16); 16].join("\n").split_off(2));
+    let faults = [
+        ("3 1 1\naA\n", "line 4: expected 3 cells in this row, found 2"),
+        ("3 1 1\naA #\n", "line 4: expected 3 cells in this row, found 4"),
+        ("2 2 1\naA\n", "line 5: the input ends inside a house"),
+        ("2 1\naA\n", "line 3: expected three numbers"),
+        ("2 one 1\naA\n", "line 3: expected three numbers"),
+        ("33 1 1\n", "line 3: a side must be from 1 to the limit of 32"),
+        ("8 1 4\nabcdABCD\n", "line 3: the ghosts must number from 1 to the limit of 3"),
+        ("2 1 0\n  \n", "line 3: the ghosts must number from 1"),
+        ("3 1 1\na\tA\n", "line 4: unknown character '\\t'"),
+        ("4 1 1\naAbB\n", "line 4: 'b' is beyond the header's 1 ghost(s)"),
+        ("2 1 1\na \n", "line 3: this house has no goal 'A'"),
+        ("3 1 2\naAB\n", "line 3: this house has no ghost 'b'"),
+        ("3 1 1\naAa\n", "line 4: a second 'a'"),
+        (&too_open, "line 19: this house is over the limit of 255 open cells"),
+    ];
+    for (text, complaint) in faults {
+        let (output, error) = run(format!("2 1 1\naA\n{text}"));
+        assert_eq!(output, "1\n");
+        assert!(error.as_ref().unwrap().starts_with(complaint), "{text:?} gave {error:?}");
+    }
+    let utf16 = EXAMPLE.encode_utf16().flat_map(u16::to_be_bytes).collect_vec();
+    assert!(run(utf16).1.unwrap().starts_with("line 1: not UTF-8 text (UTF-16"));
+}
+
+/// Reads back from a drawing where the ghosts are in each frame.
+fn drawn_route(drawing: &str, house: &reference::House) -> Vec<Vec<reference::Place>> {
+    let lines = drawing.lines().collect_vec();
+    let captions = lines.iter().enumerate().flat_map(|(line, text)| {
+        text.match_indices("step").map(move |(column, _)| (line + 1, column))
+    });
+    let ghosts = |(top, left): (usize, usize)| {
+        let find = |letter| {
+            let mut places = iproduct!(0..house.rows.len(), 0..house.rows[0].len());
+            places.find(|(row, column)| lines[top + row].chars().nth(left + column) == Some(letter))
+        };
+        ('a'..='c').filter_map(find).collect()
+    };
+    captions.map(ghosts).collect()
+}
+
+#[test]
+fn a_drawn_route_keeps_to_the_rules_and_is_as_long_as_the_answer() {
+    for text in itertools::chain!(samples("scatter", 300, 6), samples("corridor", 10, 8)) {
+        let Some(steps) = fewest_steps(&read(&text)) else { continue };
+        let house = &reference::parse(&text).unwrap()[0];
+        let route = drawn_route(&reference::solve(&text, true).unwrap(), house);
+        assert_eq!(route.len(), usize::from(steps) + 1, "\n{text}");
+        assert_eq!((&route[0], &route[route.len() - 1]), (&house.starts, &house.goals));
+        for (before, after) in route.iter().tuple_windows() {
+            assert_eq!(after.iter().unique().count(), house.starts.len(), "\n{text}");
+            for (from, to) in izip!(before, after) {
+                assert!(from.0.abs_diff(to.0) + from.1.abs_diff(to.1) <= 1, "\n{text}");
+                assert_ne!(house.rows[to.0][to.1], '#', "\n{text}");
+                assert!(from == to || !izip!(before, after).contains(&(to, from)), "\n{text}");
+            }
+        }
+    }
+}
