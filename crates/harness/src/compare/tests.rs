@@ -1,0 +1,115 @@
+use super::*;
+use std::io::Cursor;
+
+fn difference(comparison: Comparison, output: &[u8], answer: &[u8]) -> Option<Difference> {
+    comparison.find_difference(Cursor::new(output), Cursor::new(answer)).unwrap()
+}
+
+fn accepts(comparison: Comparison, output: &str, answer: &str) -> bool {
+    difference(comparison, output.as_bytes(), answer.as_bytes()).is_none()
+}
+
+fn plain_lines(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let lines: Vec<_> = text.split('\n').map(|line| line.trim_end_matches([' ', '\t'])).collect();
+    lines.join("\n").trim_end_matches('\n').to_string()
+}
+
+#[test]
+fn the_streaming_comparisons_agree_with_their_plain_definitions() {
+    let pieces = ["a", "A", "1", "12", "é", "è", " ", " ", "\t", "\n", "\n", "\r\n", "\r", "\x0c"];
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut accepted = 0;
+    for _ in 0..50_000 {
+        let mut text: Vec<_> =
+            (0..rng.usize(..40)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+        let answer = text.concat();
+        for _ in 0..rng.usize(..3) {
+            let at = rng.usize(..=text.len());
+            let removed = at..text.len().min(at + rng.usize(..2));
+            text.splice(removed, rng.choice(pieces).filter(|_| rng.bool()));
+        }
+        let output = text.concat();
+        let same_tokens = |a: &str, b: &str| a.split_whitespace().eq(b.split_whitespace());
+        let (lower_output, lower_answer) =
+            (output.to_ascii_lowercase(), answer.to_ascii_lowercase());
+        let expectations = [
+            (Comparison::exact(), output == answer),
+            (Comparison::lines(None), plain_lines(&output) == plain_lines(&answer)),
+            (Comparison::tokens(None), same_tokens(&output, &answer)),
+            (Comparison::kattis("").unwrap(), same_tokens(&lower_output, &lower_answer)),
+            (Comparison::kattis("space_change_sensitive").unwrap(), lower_output == lower_answer),
+        ];
+        for (comparison, expected) in expectations {
+            assert_eq!(
+                accepts(comparison, &output, &answer),
+                expected,
+                "{comparison:?} {output:?} {answer:?}"
+            );
+            accepted += usize::from(expected && output != answer);
+        }
+    }
+    assert!(accepted > 10_000, "too few forgiven differences were tried: {accepted}");
+}
+
+#[test]
+fn a_byte_order_mark_is_forgiven_on_the_answer_alone() {
+    assert!(accepts(Comparison::lines(None), "1\n", "\u{feff}1\n"));
+    assert!(!accepts(Comparison::lines(None), "\u{feff}1\n", "1\n"));
+    assert!(!accepts(Comparison::exact(), "1\n", "\u{feff}1\n"));
+}
+
+#[test]
+fn a_tolerance_is_absolute_or_relative_and_only_for_finite_numbers() {
+    let comparison = Comparison::lines(Tolerance::new(1e-3).ok());
+    for (output, answer) in
+        [("0.501", "0.5"), ("1000.9", "1e3"), ("-0", "0"), ("nan", "nan"), ("x 1.0", "x 1")]
+    {
+        assert!(accepts(comparison, output, answer), "{output} {answer}");
+    }
+    let long = format!("1.{}x", "0".repeat(2000));
+    let wrong = [
+        ("0.5011", "0.5"),
+        ("nan", "1"),
+        ("inf", "1e308"),
+        ("1", "inf"),
+        ("1x", "1"),
+        ("", "0"),
+        ("1  2", "1 2"),
+        (&long, "1"),
+    ];
+    for (output, answer) in wrong {
+        assert!(!accepts(comparison, output, answer), "{output} {answer}");
+    }
+}
+
+#[test]
+fn kattis_flags_set_each_rule_on_its_own() {
+    let kattis = |flags| Comparison::kattis(flags).unwrap();
+    assert!(!accepts(kattis(""), "1.0", "1"));
+    assert!(!accepts(kattis("case_sensitive"), "yes", "YES"));
+    assert!(!accepts(kattis("float_absolute_tolerance 0.1"), "105", "100"));
+    assert!(accepts(kattis("float_relative_tolerance 0.1"), "105", "100"));
+    assert!(!accepts(kattis("float_relative_tolerance 0.1"), "0.05", "0"));
+    assert!(accepts(
+        kattis("float_relative_tolerance 0.1 float_absolute_tolerance 0.1"),
+        "0.05 105",
+        "0 100"
+    ));
+    for flags in ["case", "float_tolerance", "float_tolerance -1", "float_tolerance nan"] {
+        assert!(Comparison::kattis(flags).is_err(), "{flags}");
+    }
+}
+
+#[test]
+fn a_difference_is_placed_by_line_and_character() {
+    let message = |output: &str, answer: &str| {
+        difference(Comparison::lines(None), output.as_bytes(), answer.as_bytes())
+            .unwrap()
+            .to_string()
+    };
+    assert_eq!(message("1\nΩé\n", "1\r\nΩè\r\n"), "the output differs at line 2, column 2");
+    assert_eq!(message("1\n", "1\n2\n"), "the output ends too soon at line 2, column 1");
+    assert_eq!(message("1\n2\n", "1\n"), "the output goes on past the answer at line 2, column 1");
+    assert_eq!(message("1  2\n", "1 2\n"), "only whitespace differs at line 1, column 3");
+}

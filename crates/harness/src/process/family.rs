@@ -1,0 +1,127 @@
+//! Starts a program so that everything it starts can be found, and ends them all.
+//!
+//! The program leads a new session, so one signal reaches its whole group. On Linux it also adopts
+//! its orphans, which keeps even a daemon in its tree while it lives. When it dies they pass to this
+//! process, so any child of ours in another session that is not a live run is a leftover.
+
+use super::{Limits, usage};
+use rustix::process::{self as system, Pid, Resource, Rlimit, Signal, WaitOptions};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::time::Duration;
+use std::{io, mem};
+
+static LIVE: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+/// Held shared while a process and `LIVE` disagree, and exclusively while leftovers are killed.
+static CHANGING: RwLock<()> = RwLock::new(());
+
+fn live() -> MutexGuard<'static, Vec<Pid>> {
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// How a program ended, with the kernel's account of it and of the children that it waited for.
+pub struct Exit {
+    pub status: ExitStatus,
+    pub cpu_time: Duration,
+    pub memory_bytes: u64,
+}
+
+pub fn start(command: &mut Command, limits: Limits) -> io::Result<Child> {
+    adopt_orphans();
+    // SAFETY: `prepare` only makes system calls. It neither allocates nor locks, so it may run
+    // between fork and exec.
+    unsafe { command.pre_exec(move || prepare(limits)) };
+    let _changing = CHANGING.read();
+    let child = command.spawn()?;
+    live().push(Pid::from_child(&child));
+    Ok(child)
+}
+
+fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = system::set_child_subreaper(Some(system::getpid()));
+}
+
+fn prepare(limits: Limits) -> io::Result<()> {
+    system::setsid()?;
+    adopt_orphans();
+    #[cfg(target_os = "linux")]
+    system::set_parent_process_death_signal(Some(Signal::KILL))?;
+    // The CPU limit is a backstop, for where the harness cannot watch.
+    let seconds = limits.cpu_time.as_secs().saturating_add(2);
+    for (resource, wanted) in
+        [(Resource::Stack, limits.memory_bytes), (Resource::Cpu, seconds), (Resource::Core, 0)]
+    {
+        let maximum = system::getrlimit(resource).maximum;
+        let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
+        system::setrlimit(resource, Rlimit { current, maximum })?;
+    }
+    Ok(())
+}
+
+/// Kills the program, if it still runs, and all that it started.
+pub fn end(leader: Pid) -> io::Result<Exit> {
+    let exit = {
+        let _changing = CHANGING.read();
+        // The leader is not reaped yet, so its number cannot have passed to a stranger.
+        let _ = system::kill_process_group(leader, Signal::KILL);
+        let exit = reap(leader);
+        live().retain(|&process| process != leader);
+        exit
+    };
+    let is_leftover = |child: Pid| {
+        !live().contains(&child) && system::getsid(Some(child)) != system::getsid(None)
+    };
+    if usage::children(system::getpid()).into_iter().any(is_leftover) {
+        let _exclusive = CHANGING.write();
+        kill_children(is_leftover);
+    }
+    // In a shutdown this waits for good, so that no verdict is given on a run that we killed.
+    drop(CHANGING.read());
+    exit
+}
+
+pub fn kill_all_for_good() {
+    mem::forget(CHANGING.write());
+    adopt_orphans();
+    for &leader in live().iter() {
+        let _ = system::kill_process_group(leader, Signal::KILL);
+    }
+    kill_children(|_| true);
+}
+
+/// Each death hands us the next generation, so this repeats until none is left.
+fn kill_children(is_doomed: impl Fn(Pid) -> bool) {
+    loop {
+        let mut doomed = usage::children(system::getpid());
+        doomed
+            .retain(|&child| is_doomed(child) && system::kill_process(child, Signal::KILL).is_ok());
+        if doomed.is_empty() {
+            return;
+        }
+        for child in doomed {
+            let _ = system::waitpid(Some(child), WaitOptions::empty());
+        }
+    }
+}
+
+fn reap(process: Pid) -> io::Result<Exit> {
+    let mut status = 0;
+    // SAFETY: `rusage` holds only integers, for which zero is a valid value.
+    let mut usage: libc::rusage = unsafe { mem::zeroed() };
+    // SAFETY: both pointers are to live local values of the types that `wait4` writes.
+    while unsafe { libc::wait4(process.as_raw_nonzero().get(), &mut status, 0, &mut usage) } < 0 {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    Ok(Exit {
+        status: ExitStatus::from_raw(status),
+        cpu_time: time(usage.ru_utime) + time(usage.ru_stime),
+        memory_bytes: usage.ru_maxrss as u64 * unit,
+    })
+}
