@@ -1,0 +1,325 @@
+//! Follows paths through modules, imports and globs. In doubt it finds too much, never too little.
+
+use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program, is_standard};
+use crate::syntax::imports::Path;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    Module(ModuleId),
+    Item(ItemId),
+    /// Something in the standard library.
+    Standard,
+    /// Something in a crate that cannot be inlined.
+    Refused(CrateId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub target: Target,
+    /// The imports on the way there.
+    pub via: Vec<ItemId>,
+    /// How many of the path's segments lie beyond it: variants, methods or associated items.
+    pub beyond: usize,
+}
+
+impl Found {
+    fn new(target: Target) -> Self {
+        Found { target, via: Vec::new(), beyond: 0 }
+    }
+
+    fn through(mut self, imports: &[ItemId]) -> Self {
+        self.via.splice(..0, imports.iter().copied());
+        self
+    }
+}
+
+/// What kind of thing a name must be, given where it stands.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Want {
+    /// Before `::`.
+    Scope,
+    TypeOrValue,
+    Macro,
+    /// At the end of an import.
+    Anything,
+}
+
+/// What the first segment of a longer path stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Head {
+    Local,
+    Crate(CrateId),
+    Standard,
+    Unknown,
+}
+
+pub struct Resolver<'a> {
+    pub program: &'a Program,
+    imports: RefCell<HashMap<ItemId, Vec<Found>>>,
+    /// The imports that are being followed, none of which can lead through itself.
+    following: RefCell<HashSet<ItemId>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        Resolver { program, imports: Default::default(), following: Default::default() }
+    }
+
+    /// What a path in code means in `module`.
+    pub fn path(&self, module: ModuleId, path: &Path, want: Want) -> Vec<Found> {
+        let Some((head, rest)) = path.segments.split_first() else { return Vec::new() };
+        let owner = self.program.crate_of(module);
+        let first = if rest.is_empty() { want } else { Want::Scope };
+        let start = match head.as_str() {
+            "crate" | "$crate" => vec![Found::new(Target::Module(owner.root))],
+            "self" | "super" => self.step(Found::new(Target::Module(module)), head, first),
+            _ if path.is_global && !owner.is_edition_2015 => self.extern_crate(module, head),
+            _ => {
+                let module = if path.is_global { owner.root } else { module };
+                let mut found = self.declared(module, head, first, None);
+                if found.is_empty() && matches!(first, Want::Scope | Want::Anything) {
+                    found = self.extern_crate(module, head);
+                }
+                if found.is_empty() { self.lookup(module, head, first, false) } else { found }
+            }
+        };
+        rest.iter().enumerate().fold(start, |found, (index, segment)| {
+            let want = if index + 1 == rest.len() { want } else { Want::Scope };
+            found.into_iter().flat_map(|found| self.step(found, segment, want)).collect()
+        })
+    }
+
+    /// What the path of a `use` means in `module`. In edition 2015 it starts at the crate's root.
+    pub fn use_path(&self, module: ModuleId, path: &Path, want: Want) -> Vec<Found> {
+        let is_global = path.is_global || self.program.crate_of(module).is_edition_2015;
+        self.path(module, &Path { is_global, segments: path.segments.clone() }, want)
+    }
+
+    fn step(&self, found: Found, name: &str, want: Want) -> Vec<Found> {
+        let Target::Module(module) = found.target else {
+            return vec![Found { beyond: found.beyond + 1, ..found }];
+        };
+        let next = match name {
+            "self" => vec![Found::new(found.target)],
+            "super" => self
+                .program
+                .parent(module)
+                .map(Target::Module)
+                .map(Found::new)
+                .into_iter()
+                .collect(),
+            _ => self.lookup(module, name, want, true),
+        };
+        next.into_iter().map(|next| next.through(&found.via)).collect()
+    }
+
+    fn extern_crate(&self, module: ModuleId, name: &str) -> Vec<Found> {
+        let target = match self.program.crate_of(module).externs.get(name) {
+            Some(&id) if self.program.crates[id].refusal.is_some() => Target::Refused(id),
+            Some(&id) => Target::Module(self.program.crates[id].root),
+            None if is_standard(name) => Target::Standard,
+            None => return Vec::new(),
+        };
+        vec![Found::new(target)]
+    }
+
+    pub fn head(&self, module: ModuleId, name: &str, is_global: bool) -> Head {
+        match self.program.crate_of(module).externs.get(name) {
+            _ if !is_global && !self.declared(module, name, Want::Scope, None).is_empty() => {
+                Head::Local
+            }
+            Some(&id) => Head::Crate(id),
+            None if is_standard(name) => Head::Standard,
+            None if !is_global && !self.lookup(module, name, Want::Scope, false).is_empty() => {
+                Head::Local
+            }
+            None => Head::Unknown,
+        }
+    }
+
+    /// What an import leads to; nothing while it is itself being followed.
+    pub fn import(&self, id: ItemId) -> Vec<Found> {
+        let item = &self.program.items[id];
+        let ItemKind::Import(import) = &item.kind else { return Vec::new() };
+        if let Some(known) = self.imports.borrow().get(&id) {
+            return known.clone();
+        }
+        if !self.following.borrow_mut().insert(id) {
+            return Vec::new();
+        }
+        let want = if import.is_glob || import.is_self { Want::Scope } else { Want::Anything };
+        let mut found = self.use_path(item.module, &import.path, want);
+        if let [name] = &import.path.segments[..] {
+            let macros = self.program.textual_macros(item.last_macro, name);
+            found.extend(macros.into_iter().map(Target::Item).map(Found::new));
+        }
+        self.following.borrow_mut().remove(&id);
+        // Finding nothing may be due to another import that is being followed, so it is not kept.
+        if found.is_empty() {
+            return vec![Found::new(Target::Standard).through(&[id])];
+        }
+        let found: Vec<Found> =
+            found.into_iter().map(|found| Found { beyond: 0, ..found.through(&[id]) }).collect();
+        self.imports.borrow_mut().insert(id, found.clone());
+        found
+    }
+
+    /// What `module` itself declares or imports by that name, as far as `viewer` may see it.
+    fn declared(
+        &self,
+        module: ModuleId,
+        name: &str,
+        want: Want,
+        viewer: Option<ModuleId>,
+    ) -> Vec<Found> {
+        let items = self.program.modules[module]
+            .names
+            .get(name.trim_start_matches("r#"))
+            .into_iter()
+            .flatten();
+        let visible =
+            items.filter(|&&item| viewer.is_none_or(|viewer| self.is_visible(item, viewer)));
+        visible
+            .flat_map(|&item| self.meaning(item))
+            .filter(|found| self.fits(found.target, want))
+            .collect()
+    }
+
+    fn meaning(&self, item: ItemId) -> Vec<Found> {
+        match self.program.items[item].kind {
+            ItemKind::Import(_) => self.import(item),
+            ItemKind::Module(module) => vec![Found::new(Target::Module(module))],
+            _ => vec![Found::new(Target::Item(item))],
+        }
+    }
+
+    fn fits(&self, target: Target, want: Want) -> bool {
+        match target {
+            _ if want == Want::Anything => true,
+            Target::Module(_) => want == Want::Scope,
+            Target::Item(item) => match self.program.items[item].kind {
+                ItemKind::Macro { .. } => want == Want::Macro,
+                ItemKind::Value => want == Want::TypeOrValue,
+                _ => want != Want::Macro,
+            },
+            Target::Standard | Target::Refused(_) => true,
+        }
+    }
+
+    fn is_visible(&self, id: ItemId, viewer: ModuleId) -> bool {
+        let item = &self.program.items[id];
+        match item.shape.visibility.len() {
+            _ if matches!(item.kind, ItemKind::Macro { .. }) => true,
+            0 => std::iter::successors(Some(viewer), |&module| self.program.parent(module))
+                .any(|module| module == item.module),
+            1 => true,
+            _ => self.program.owner(id) == self.program.modules[viewer].owner,
+        }
+    }
+
+    /// All that globs bring into `module`, each with the module whose glob it is. The first entry is
+    /// the module itself.
+    fn glob_closure(
+        &self,
+        module: ModuleId,
+        viewer: Option<ModuleId>,
+    ) -> Vec<(Found, Option<ModuleId>)> {
+        let mut closure = vec![(Found::new(Target::Module(module)), viewer)];
+        let mut next = 0;
+        while let Some((Found { target, via, .. }, viewer)) = closure.get(next).cloned() {
+            next += 1;
+            let Target::Module(module) = target else { continue };
+            let globs = self.program.modules[module].globs.iter();
+            let visible =
+                globs.filter(|&&glob| viewer.is_none_or(|viewer| self.is_visible(glob, viewer)));
+            for found in visible.flat_map(|&glob| self.import(glob)) {
+                let is_seen = |(seen, by): &(Found, Option<ModuleId>)| {
+                    seen.target == found.target && by.is_none_or(|by| by == module)
+                };
+                if found.target == Target::Standard || !closure.iter().any(is_seen) {
+                    closure.push((found.through(&via), Some(module)));
+                }
+            }
+        }
+        closure
+    }
+
+    /// What `name` means in `module`. A name that `must_exist` and is not to be found may come from
+    /// a glob of a crate that was not read.
+    pub fn lookup(&self, module: ModuleId, name: &str, want: Want, must_exist: bool) -> Vec<Found> {
+        let declared = self.declared(module, name, want, None);
+        if want != Want::Anything && !declared.is_empty() {
+            return declared;
+        }
+        let (mut found, mut guessed, mut unread) = (Vec::new(), Vec::new(), Vec::new());
+        for (source, viewer) in self.glob_closure(module, None) {
+            match source.target {
+                Target::Module(module) => {
+                    let through = |found: Found| found.through(&source.via);
+                    found
+                        .extend(self.declared(module, name, want, viewer).into_iter().map(through));
+                    let calls =
+                        self.program.modules[module].guessed_names.get(name).into_iter().flatten();
+                    guessed.extend(calls.map(|&call| through(Found::new(Target::Item(call)))));
+                }
+                Target::Item(item) => match &self.program.items[item].kind {
+                    ItemKind::Type { variants }
+                        if variants.iter().any(|variant| variant == name) =>
+                    {
+                        found.push(source)
+                    }
+                    ItemKind::Type { .. } => {}
+                    _ => guessed.push(source),
+                },
+                Target::Standard | Target::Refused(_) => {
+                    unread.extend(must_exist.then_some(source))
+                }
+            }
+        }
+        guessed.retain(|_| want != Want::Macro);
+        [found, guessed, unread].into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// Whatever may be a trait among the names in `module`, or among those that a glob of it gives
+    /// `viewer`. A trait's import is needed where its methods are called, but never named there.
+    pub fn possible_traits(&self, module: ModuleId, viewer: Option<ModuleId>) -> Vec<Found> {
+        let mut traits = Vec::new();
+        for (source, viewer) in self.glob_closure(module, viewer) {
+            let Target::Module(module) = source.target else {
+                traits.extend((source.target == Target::Standard).then_some(source));
+                continue;
+            };
+            let module = &self.program.modules[module];
+            let names = module
+                .names
+                .iter()
+                .filter(|(name, _)| *name == "_" || name.starts_with(char::is_uppercase));
+            let items = names
+                .flat_map(|(_, items)| items)
+                .filter(|&&item| viewer.is_none_or(|viewer| self.is_visible(item, viewer)));
+            let calls = module.guessed_names.values().flatten();
+            let found = items.chain(calls).flat_map(|&item| self.meaning(item));
+            traits.extend(
+                found
+                    .filter(|found| self.may_be_trait(found.target))
+                    .map(|found| found.through(&source.via)),
+            );
+        }
+        traits
+    }
+
+    fn may_be_trait(&self, target: Target) -> bool {
+        let Target::Item(item) = target else { return target == Target::Standard };
+        match self.program.items[item].kind {
+            ItemKind::Trait { .. } => true,
+            ItemKind::Call => self
+                .program
+                .call_texts(item)
+                .into_iter()
+                .any(|(source, mut span)| span.any(|at| source.at(at) == "trait")),
+            _ => false,
+        }
+    }
+}

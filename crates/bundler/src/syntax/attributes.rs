@@ -1,0 +1,144 @@
+//! Attributes, and the `cfg` conditions in them.
+
+use super::{Source, Span};
+use std::collections::BTreeSet;
+
+pub type Features = BTreeSet<String>;
+
+/// A `cfg` condition. Features and `test` are known here; targets and the rest are the judge's.
+#[derive(Debug, PartialEq)]
+pub enum Condition {
+    Known(bool),
+    Open(String),
+}
+
+impl Condition {
+    pub fn evaluate(source: &Source, span: Span, features: &Features) -> Self {
+        let name = source.at(span.start);
+        let operands = || {
+            let list = source.comma_separated(source.inside(span.start + 1));
+            list.into_iter().map(|operand| Self::evaluate(source, operand, features))
+        };
+        match (name, source.at(span.start + 1)) {
+            ("test" | "doc" | "doctest", _) => Condition::Known(false),
+            ("feature", "=") if let Some(feature) = source.string(span.start + 2) => {
+                Condition::Known(features.contains(&feature))
+            }
+            ("not", "(") => match operands().next() {
+                Some(Condition::Known(value)) => Condition::Known(!value),
+                Some(Condition::Open(text)) => Condition::Open(format!("not({text})")),
+                None => Condition::Open(source.slice(span).into()),
+            },
+            ("all" | "any", "(") => {
+                let (decisive, mut open) = (name == "any", Vec::new());
+                for operand in operands() {
+                    match operand {
+                        Condition::Known(value) if value == decisive => return operand,
+                        Condition::Known(_) => {}
+                        Condition::Open(text) => open.push(text),
+                    }
+                }
+                if open.is_empty() {
+                    Condition::Known(!decisive)
+                } else {
+                    Condition::Open(format!("{name}({})", open.join(", ")))
+                }
+            }
+            _ => Condition::Open(source.slice(span).into()),
+        }
+    }
+}
+
+/// The position of the `[`, if an outer or inner attribute starts here.
+pub fn bracket(source: &Source, position: usize) -> Option<usize> {
+    let bracket = position + 1 + usize::from(source.at(position + 1) == "!");
+    (source.at(position) == "#" && source.at(bracket) == "[").then_some(bracket)
+}
+
+/// The position after the run of attributes that start with `opening`: `[` if outer, `!` if inner.
+pub fn skip(source: &Source, mut position: usize, opening: &str) -> usize {
+    while let Some(bracket) =
+        bracket(source, position).filter(|_| source.at(position + 1) == opening)
+    {
+        position = source.after(bracket);
+    }
+    position
+}
+
+/// The contents of a run of attributes, with each `cfg_attr` that holds opened up.
+pub struct Attributes<'a> {
+    source: &'a Source,
+    features: &'a Features,
+    contents: Vec<Span>,
+}
+
+impl<'a> Attributes<'a> {
+    pub fn new(source: &'a Source, span: Span, features: &'a Features) -> Self {
+        let mut pending: Vec<Span> = source
+            .trees(span)
+            .filter(|&at| source.at(at) == "[")
+            .map(|at| source.inside(at))
+            .collect();
+        let mut contents = Vec::new();
+        while let Some(content) = pending.pop() {
+            if source.at(content.start) != "cfg_attr" {
+                contents.push(content);
+            } else if let [condition, rest @ ..] =
+                &source.comma_separated(source.inside(content.start + 1))[..]
+                && Condition::evaluate(source, condition.clone(), features)
+                    == Condition::Known(true)
+            {
+                pending.extend_from_slice(rest);
+            }
+        }
+        Attributes { source, features, contents }
+    }
+
+    pub fn find(&self, name: &str) -> Option<Span> {
+        self.contents.iter().find(|content| self.source.at(content.start) == name).cloned()
+    }
+
+    /// Whether what they are attached to is left out of the build.
+    pub fn disable(&self) -> bool {
+        self.contents.iter().any(|content| match self.source.at(content.start) {
+            "test" | "bench" => content.len() == 1,
+            "cfg" => {
+                Condition::evaluate(
+                    self.source,
+                    self.source.inside(content.start + 1),
+                    self.features,
+                ) == Condition::Known(false)
+            }
+            _ => false,
+        })
+    }
+}
+
+/// The end of the item or statement whose attributes start here, if they disable it. Other things,
+/// such as fields and match arms, stay in the text under a `cfg` that never holds.
+pub fn disabled_until(source: &Source, position: usize, features: &Features) -> Option<usize> {
+    let body = skip(source, position, "[");
+    if body == position || !Attributes::new(source, position..body, features).disable() {
+        return None;
+    }
+    let shape = super::items::Shape::at(source, position);
+    let keyword = source.at(shape.keyword);
+    let is_item = [
+        "fn",
+        "mod",
+        "use",
+        "let",
+        "impl",
+        "struct",
+        "enum",
+        "trait",
+        "const",
+        "static",
+        "type",
+        "macro_rules",
+    ]
+    .contains(&keyword);
+    let is_macro_call = source.at(body + 1) == "!" && shape.span.end == source.after(body + 2) + 1;
+    let is_block = source.at(body) == "{" && source.at(shape.span.end) != ",";
+    (is_item || is_macro_call || is_block).then_some(shape.span.end)
+}

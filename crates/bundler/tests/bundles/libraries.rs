@@ -1,0 +1,167 @@
+//! proconio, itertools and ac-library-rs.
+
+use crate::project::{EVERY_EDITION, Project, USUAL};
+use std::fs;
+
+const KIB: usize = 1024;
+
+fn solution(body: &str) -> Project {
+    let imports =
+        "use itertools::{iproduct, Itertools};\nuse proconio::{input, marker::{Chars, Usize1}};";
+    let imports = if body.is_empty() { imports.lines().last().unwrap() } else { imports };
+    let reading = "input! { word: Chars, count: usize, values: [Usize1; count] }";
+    Project::new(
+        USUAL,
+        &format!(
+            "{imports}\nfn main() {{\n{reading}\nprintln!(\"{{word:?}} {{values:?}}\");\n{body}}}"
+        ),
+    )
+}
+
+const INPUT: &str = "ab 3 3 1 3";
+const READ: &str = "['a', 'b'] [2, 0, 2]\n";
+const COMMON: &str = r#"
+    let pairs: Vec<(_, _)> = values.iter().tuple_combinations().collect_vec();
+    println!("{} {}", iproduct!(0..2, 0..3, 0..4).count(), pairs.len());
+    println!("{} {}", values.iter().sorted().dedup().join("-"), word.iter().permutations(2).count());
+"#;
+
+#[test]
+fn reading_input_takes_under_15_kib_and_carries_its_notices() {
+    let text = solution("").bundle(&EVERY_EDITION, INPUT, READ).text;
+    println!("{} bytes", text.len());
+    assert!(text.len() <= 15 * KIB);
+    assert!(text.contains("// proconio 0.5.0 (MIT OR Apache-2.0): Copyright 2019 statiolake"));
+    assert!(!text.contains("itertools") && !text.contains("Isize1"));
+}
+
+#[test]
+fn common_itertools_methods_take_under_36_kib_in_short_lines_and_the_same_bytes_each_time() {
+    let output = format!("{READ}24 3\n0-2 2\n");
+    let text = solution(COMMON).bundle(&EVERY_EDITION, INPUT, &output).text;
+    println!("{} bytes", text.len());
+    assert!(text.len() <= 36 * KIB);
+    assert!(text.lines().all(|line| line.len() <= 1000));
+    assert_eq!(text.matches("Permission is hereby granted").count(), 1);
+    assert_eq!(text, solution(COMMON).bundle(&[2024], INPUT, &output).text);
+}
+
+#[test]
+fn a_dozen_more_methods_take_under_64_kib() {
+    let more = r#"
+        let all = || values.iter().copied();
+        let windows = all().tuple_windows::<(_, _)>().count();
+        let runs = all().chunk_by(|&value| value).into_iter().count();
+        println!("{windows} {runs} {} {}", all().combinations(2).count(), all().unique().count());
+        println!("{} {:?} {:?}", all().counts()[&2], all().minmax().into_option(), all().position_max());
+        println!("{} {}", all().powerset().count(), [all(), all()].iter().cloned().multi_cartesian_product().count());
+        println!("{} {}", all().sorted_by_key(|&value| value).zip_eq(0..3).count(), all().all_equal());
+    "#;
+    let output = format!("{READ}24 3\n0-2 2\n2 3 3 2\n2 Some((0, 2)) Some(2)\n8 9\n3 false\n");
+    let text = solution(&format!("{COMMON}{more}")).bundle(&[2015, 2024], INPUT, &output).text;
+    println!("{} bytes", text.len());
+    assert!(text.len() <= 64 * KIB);
+}
+
+#[test]
+fn proconio_s_attributes_are_written_out() {
+    let source = r#"
+        use proconio::{derive_readable, fastout as quickly, input, marker::Usize1};
+        #[derive_readable]
+        #[derive(Debug)]
+        struct Edge { from: Usize1, pub weight: Weight }
+        #[proconio::derive_readable]
+        #[derive(Debug)]
+        struct Weight(i32);
+
+        #[quickly]
+        fn main() {
+            input! { edge: Edge }
+            print!("{} ", edge.from);
+            println!();
+            if edge.from == 0 {
+                return println!("{edge:?}");
+            }
+        }"#;
+    let bundle = Project::new(USUAL, source).bundle(
+        &EVERY_EDITION,
+        "1 -5",
+        "0 \nEdge { from: 0, weight: Weight(-5) }\n",
+    );
+    assert!(bundle.text.contains("BufWriter"));
+}
+
+#[test]
+fn every_way_of_naming_a_crate_works() {
+    let dependencies =
+        "proconio = \"0.5\"\ntools = { package = \"itertools\", version = \"0.14\" }";
+    let project = Project::new(dependencies, include_str!("../fixtures/naming.txt"));
+    project.bundle(&EVERY_EDITION, "3 4 ab", "3 3 ab\n1 2 4 6 2 0,1 Some(7)\n");
+}
+
+#[test]
+fn ac_library_works() {
+    let project =
+        Project::new("ac-library-rs = \"0.2\"", include_str!("../fixtures/ac-library.txt"));
+    project.bundle(
+        &EVERY_EDITION,
+        "",
+        "true 9 6 499122177 [3, 10, 8] [3, 10, 8] 2 2 [2, 0, 1] (8, 15) true 4\n",
+    );
+
+    let small = Project::new(
+        "ac-library-rs = \"0.2\"",
+        "fn main() { print!(\"{}\", ac_library::Dsu::new(2).merge(0, 1)) }",
+    );
+    assert!(small.bundle(&[2021], "", "0").text.len() < 2 * KIB);
+}
+
+/// The code blocks in itertools' own documentation that can run on their own.
+fn itertools_examples() -> Vec<String> {
+    let metadata = cargo_metadata::MetadataCommand::new()
+        .other_options(["--filter-platform=host-tuple".into()])
+        .exec()
+        .unwrap();
+    let itertools = metadata.packages.iter().find(|package| *package.name == "itertools").unwrap();
+    let files = fs::read_dir(itertools.manifest_path.with_file_name("src")).unwrap();
+    let mut texts: Vec<_> =
+        files.filter_map(|file| fs::read_to_string(file.unwrap().path()).ok()).collect();
+    texts.sort();
+    let docs = texts
+        .iter()
+        .flat_map(|text| text.lines())
+        .filter_map(|line| line.trim().strip_prefix("///"));
+    let docs: String =
+        docs.map(|line| format!("{}\n", line.trim().trim_start_matches("# "))).collect();
+    let blocks = docs.split("```").skip(1).step_by(2).filter(|block| block.starts_with('\n'));
+    let blocks = blocks.filter(|block| !block.contains("Ok::<") && !block.contains("Some(())"));
+    blocks.map(|block| format!("{{{}}}", block.replace("\n#\n", "\n"))).collect()
+}
+
+fn assert_examples_pass(at_once: usize) {
+    let examples = itertools_examples();
+    assert!(examples.len() > 100);
+    for examples in examples.chunks(at_once) {
+        let source = format!("fn main() {{ {} }}", examples.join(";\n"));
+        let project = Project::new(USUAL, &source);
+        let bundle = project
+            .try_bundle(&project.request(&[2021]))
+            .unwrap_or_else(|error| panic!("{error}\n{source}"));
+        assert!(!bundle.is_unpruned, "{source}");
+        assert!(
+            std::process::Command::new(&bundle.executables[0].1).output().unwrap().status.success(),
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn the_examples_in_itertools_docs_pass() {
+    assert_examples_pass(16);
+}
+
+#[test]
+#[ignore = "takes minutes; alone, no example can hide what pruning misses for another"]
+fn each_example_in_itertools_docs_passes_alone() {
+    assert_examples_pass(1);
+}

@@ -1,0 +1,66 @@
+use judge_bundler::{Bundle, Error, Request};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use tempfile::TempDir;
+
+pub const EVERY_EDITION: [u16; 4] = [2015, 2018, 2021, 2024];
+pub const USUAL: &str = r#"
+proconio = { version = "0.5", features = ["derive"] }
+itertools = "0.14"
+"#;
+
+/// A package named `solution` in a temporary folder.
+pub struct Project(TempDir);
+
+impl Project {
+    /// `files` is `src/main.rs`, then any other files, each after a line `//- PATH`.
+    pub fn new(dependencies: &str, files: &str) -> Self {
+        let project = Project(tempfile::tempdir().unwrap());
+        let package =
+            "[workspace]\n[package]\nname = \"solution\"\nversion = \"1.0.0\"\nedition = \"2021\"";
+        project.write("Cargo.toml", &format!("{package}\n[dependencies]\n{dependencies}"));
+        let lock = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../Cargo.lock");
+        fs::copy(lock, project.0.path().join("Cargo.lock")).unwrap();
+        for file in format!("src/main.rs\n{files}").split("//- ") {
+            let (path, text) = file.split_once('\n').unwrap();
+            project.write(path, text);
+        }
+        project
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        let path = self.0.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    pub fn request(&self, editions: &[u16]) -> Request {
+        let mut request = Request::new(self.0.path().join("Cargo.toml"));
+        request.editions = editions.to_vec();
+        request
+    }
+
+    pub fn try_bundle(&self, request: &Request) -> Result<Bundle, Error> {
+        judge_bundler::bundle(request, &self.0.path().join("build"))
+    }
+
+    /// Bundles it, and checks that it was pruned and turns `input` into `output` in each edition.
+    pub fn bundle(&self, editions: &[u16], input: &str, output: &str) -> Bundle {
+        let bundle =
+            self.try_bundle(&self.request(editions)).unwrap_or_else(|error| panic!("{error}"));
+        assert!(!bundle.is_unpruned, "pruning missed something");
+        self.assert_prints(&bundle, input, output);
+        bundle
+    }
+
+    pub fn assert_prints(&self, bundle: &Bundle, input: &str, output: &str) {
+        self.write("input", input);
+        for (edition, executable) in &bundle.executables {
+            let input = fs::File::open(self.0.path().join("input")).unwrap();
+            let run = Command::new(executable).stdin(input).output().unwrap();
+            assert!(run.status.success(), "{edition}: {}", String::from_utf8_lossy(&run.stderr));
+            assert_eq!(String::from_utf8_lossy(&run.stdout), output, "in edition {edition}");
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The user's own modules and libraries.
+
+use crate::project::{EVERY_EDITION, Project};
+
+#[test]
+fn modules_are_put_in_place_with_their_comments_and_without_their_tests() {
+    let project = Project::new("", include_str!("../fixtures/modules.txt"));
+    let output = "1 2 3 4 off\n\"a \\\"quoted\\\" \\\\ line\\n\" 18\nsolution 1\n";
+    let text = project.bundle(&EVERY_EDITION, "", output).text;
+    for kept in [
+        "//! The idea comes first.",
+        "// This comment stays.\nfn main() {",
+        "//! A module's own docs stay.",
+        "#[cfg(debug_assertions)]",
+    ] {
+        assert!(text.contains(kept), "{kept} is missing from:\n{text}");
+    }
+    assert!(!text.contains("TEST_ONLY") && !text.contains("mod missing"), "{text}");
+}
+
+#[test]
+fn a_library_by_path_keeps_its_macros_features_and_literals_and_loses_what_is_unused() {
+    let dependency = "kit = { path = \"kit\", features = [\"fast\"] }";
+    let project = Project::new(dependency, include_str!("../fixtures/own-library.txt"));
+    let output = "5 4 6 9\n5 fast dark-red\ncrate::a  // b /* \"$crate\" */'\n x abc\n14 42 0\n";
+    let text = project.bundle(&EVERY_EDITION, "", output).text;
+    assert!(text.contains("// kit 0.3.0\n"), "{text}");
+    assert!(text.contains("// old 0.1.0 (BSD-3-Clause): Copyright (c) 2001 The old authors\n"));
+    assert!(!text.to_lowercase().replace('_', "").contains("neverused"), "{text}");
+}
+
+#[test]
+fn a_file_saved_on_windows_gives_the_same_bundle() {
+    let source = "mod other;\nfn main() {\n    print!(\"{}\", other::TEXT);\n}\n";
+    let other = "pub const TEXT: &str = \"é\n\";\n";
+    let project = Project::new("", &format!("{source}//- src/other.rs\n{other}"));
+    let clean = project.bundle(&[2021], "", "é\n").text;
+    project.write("src/main.rs", &format!("\u{feff}{}", source.replace('\n', "\r\n")));
+    project.write("src/other.rs", &format!("\u{feff}{}", other.replace('\n', "\r\n")));
+    assert_eq!(project.bundle(&[2021], "", "é\n").text, clean);
+}
+
+#[test]
+fn what_pruning_cannot_see_makes_it_keep_the_library_whole() {
+    let files = r#"fn main() { print!("{}", kit::pick!(kit::numbers)) }
+//- kit/Cargo.toml
+package = { name = "kit", version = "0.1.0", edition = "2021" }
+//- kit/src/lib.rs
+#[macro_export]
+macro_rules! pick { ($($module:ident)::+) => { $($module)::+::seven() } }
+pub mod numbers { pub fn seven() -> u8 { 7 } }
+"#;
+    let project = Project::new("kit = { path = \"kit\" }", files);
+    let bundle = project.try_bundle(&project.request(&[2021])).unwrap();
+    assert!(bundle.is_unpruned);
+    project.assert_prints(&bundle, "", "7");
+}

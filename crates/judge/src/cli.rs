@@ -1,0 +1,151 @@
+//! The command line.
+
+use crate::settings::Settings;
+use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
+
+/// Check, stress-test and bundle competitive-programming solutions
+#[derive(Parser)]
+#[command(
+    name = "judge",
+    version,
+    after_help = "\
+Examples:
+  judge new two-sum
+  judge import --once
+  judge check two-sum --watch
+  judge run two-sum < input.txt
+  judge stress two-sum
+  judge bundle two-sum --judge codeforces -o submit.rs
+  judge completions bash
+
+Inside a problem's folder, PROBLEM may be left out. A CMD is split into words as a shell would,
+and run without a shell.
+
+Exit status: 0 success, 1 the solution failed, 2 the command could not do its job."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Build, run the cases, and show verdicts and diffs
+    #[command(after_help = "\
+Examples:
+  judge check
+  judge check dungeon-master --case statement --debug
+  judge check --run 'python3 solution.py' --cases samples --tolerance 1e-6")]
+    Check(Check),
+    /// Build a solution and run it on typed or piped input
+    #[command(after_help = "Example:\n  judge run dungeon-master --debug < input.txt")]
+    Run(Run),
+    /// Write the one file to submit, proven to compile and pass
+    #[command(after_help = "Example:\n  judge bundle dungeon-master --judge kattis -o submit.rs")]
+    Bundle(Bundle),
+    /// Start a problem, and in an empty folder a workspace too
+    #[command(after_help = "Example:\n  judge new two-sum")]
+    New(New),
+    /// Receive problems from the Competitive Companion browser extension
+    #[command(after_help = "Example:\n  judge import --once")]
+    Import(Import),
+    /// Find a small input on which the solution and the reference differ
+    #[command(after_help = "\
+Examples:
+  judge stress dungeon-master --seconds 30
+  judge stress --run ./fast --reference ./slow --generator 'python3 make.py' --cases found")]
+    Stress(Stress),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  judge completions fish > ~/.config/fish/completions/judge.fish"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The problems to check [default: the one whose folder this is, or else all]
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    /// Judge this command in place of a problem's solution
+    #[arg(long, value_name = "CMD", conflicts_with = "debug")]
+    pub run: Option<String>,
+    /// Run just this case, and show what it writes to stderr
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
+    /// Print only one JSON object per case
+    #[arg(long)]
+    pub json: bool,
+    /// Check again whenever the source or a case is saved
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The problem [default: the one whose folder this is]
+    pub problem: Option<String>,
+    /// Build with overflow checks, debug assertions and backtraces
+    #[arg(long)]
+    pub debug: bool,
+}
+
+#[derive(Args)]
+pub struct Bundle {
+    /// The problem [default: the one whose folder this is]
+    pub problem: Option<String>,
+    /// kattis, aizu, atcoder, codeforces or domjudge [default: the problem's first that takes Rust]
+    #[arg(long, value_name = "NAME")]
+    pub judge: Option<String>,
+    /// Write here in place of stdout
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The compiler to prove it with [default: the judge's if rustup has it, or else the current]
+    #[arg(long, value_name = "PATH")]
+    pub rustc: Option<PathBuf>,
+    /// Compile the file, but do not run the cases
+    #[arg(long)]
+    pub no_check: bool,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The crate's name: letters, digits, - and _
+    pub name: String,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// The port to listen on [default: the first free one that the extension posts to]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Exit after one problem or one whole contest
+    #[arg(long)]
+    pub once: bool,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    /// The problem [default: the one whose folder this is]
+    pub problem: Option<String>,
+    /// How long to search
+    #[arg(long, value_name = "S", default_value_t = 10.0, allow_negative_numbers = true)]
+    pub seconds: f64,
+    /// The first seed [default: a random one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Test this command in place of a problem's solution
+    #[arg(long, value_name = "CMD", conflicts_with = "debug")]
+    pub run: Option<String>,
+    /// The command whose output is taken as right
+    #[arg(long, value_name = "CMD")]
+    pub reference: Option<String>,
+    /// The command that prints an input, run as CMD SEED SIZE with SIZE from 1 to 100
+    #[arg(long, value_name = "CMD")]
+    pub generator: Option<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+}

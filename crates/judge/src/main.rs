@@ -1,0 +1,50 @@
+//! The `judge` command: arguments, the workspace and the terminal, over the two libraries.
+
+mod build;
+mod cli;
+mod commands;
+mod interrupt;
+mod judges;
+mod manifest;
+mod scaffold;
+mod settings;
+mod terminal;
+mod workspace;
+
+use clap::{CommandFactory, Parser};
+use cli::{Cli, Command};
+use std::process::ExitCode;
+
+/// The exit status of every command. Of several, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    /// The solution failed.
+    Failure = 1,
+    /// The command could not do its job.
+    Trouble = 2,
+}
+
+fn run(command: Command) -> anyhow::Result<Status> {
+    interrupt::install()?;
+    match command {
+        Command::Check(arguments) => commands::check::run(&arguments),
+        Command::Run(arguments) => commands::run::run(&arguments),
+        Command::Bundle(arguments) => commands::bundle::run(&arguments),
+        Command::New(arguments) => commands::new::run(&arguments),
+        Command::Import(arguments) => commands::import::run(&arguments),
+        Command::Stress(arguments) => commands::stress::run(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
+            terminal::write_raw(&script)?;
+            Ok(Status::Success)
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let outcome = run(Cli::parse().command);
+    interrupt::yield_to_signal();
+    ExitCode::from(terminal::or_report(outcome) as u8)
+}
