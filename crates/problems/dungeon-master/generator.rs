@@ -16,7 +16,8 @@ pub const FAMILIES: [(&str, usize, Family); 7] = [
     ("dense", 200, |rng, side| far_apart(rng, [side; 3], 0.6)),
     ("serpentine", 200, serpentine),
     ("tiny", 30_000, |rng, _| far_apart(rng, [3, 4, 5], 0.3)),
-    ("scatter", 1000, scatter),
+    // Not for benchmarks: it breaks promises of the judges that other solutions rely on.
+    ("scatter", 0, scatter),
 ];
 
 pub struct Dungeon {
@@ -91,7 +92,8 @@ fn serpentine(rng: &mut Rng, side: usize) -> Dungeon {
 
 fn generate(arguments: &[String]) -> Option<String> {
     if arguments == ["--families"] {
-        return Some(FAMILIES.map(|(name, count, _)| format!("{name} {count}\n")).concat());
+        let timed = FAMILIES.iter().filter(|(_, count, _)| *count > 0);
+        return Some(timed.map(|(name, count, _)| format!("{name} {count}\n")).collect());
     }
     let mut rng = Rng::with_seed(arguments.first()?.parse().ok()?);
     let size: usize = arguments.get(1)?.parse().ok().filter(|size| (1..=100).contains(size))?;

@@ -21,7 +21,8 @@ pub const FAMILIES: [(&str, usize, Family); 10] = [
     ("jam", 10, |rng, side| reversal(rng, side, false, false)),
     ("forks", 10, forks),
     ("funnel", 2, funnel),
-    ("scatter", 10, scatter),
+    // Not for benchmarks: it breaks promises of the judges that other solutions rely on.
+    ("scatter", 0, scatter),
 ];
 
 pub struct House {
@@ -210,7 +211,8 @@ fn funnel(rng: &mut Rng, side: i32) -> House {
 
 fn generate(arguments: &[String]) -> Option<String> {
     if arguments == ["--families"] {
-        return Some(FAMILIES.map(|(name, count, _)| format!("{name} {count}\n")).concat());
+        let timed = FAMILIES.iter().filter(|(_, count, _)| *count > 0);
+        return Some(timed.map(|(name, count, _)| format!("{name} {count}\n")).collect());
     }
     let mut rng = Rng::with_seed(arguments.first()?.parse().ok()?);
     let size: usize = arguments.get(1)?.parse().ok().filter(|size| (1..=100).contains(size))?;

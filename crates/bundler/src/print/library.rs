@@ -19,8 +19,10 @@ pub fn print(resolver: &Resolver, marks: &Marks, id: CrateId) -> Result<String> 
     printer.module(library.root)?;
     let Printer { text, exports, .. } = printer;
     // Cargo hides a dependency's lints. The second is an error from edition 2024 on.
-    let module =
-        format!("#[allow(warnings, static_mut_refs)] mod {} {{ {text} {exports} }}", library.alias);
+    let module = format!(
+        "#[allow(warnings, static_mut_refs)] pub mod {} {{ {text} {exports} }}",
+        library.alias
+    );
     Ok(minify(&Source::new(&library.root_file, module)?))
 }
 

@@ -127,13 +127,15 @@ fn itertools_examples() -> Vec<String> {
     let mut texts: Vec<_> =
         files.filter_map(|file| fs::read_to_string(file.unwrap().path()).ok()).collect();
     texts.sort();
-    let docs = texts
-        .iter()
-        .flat_map(|text| text.lines())
-        .filter_map(|line| line.trim().strip_prefix("///"));
-    let docs: String =
-        docs.map(|line| format!("{}\n", line.trim().trim_start_matches("# "))).collect();
-    let blocks = docs.split("```").skip(1).step_by(2).filter(|block| block.starts_with('\n'));
+    let lines = texts.iter().flat_map(|text| text.lines());
+    let unmarked = |line: &str| match line.trim().strip_prefix("///") {
+        Some(line) => format!("{}\n", line.trim().trim_start_matches("# ")),
+        None => "\0".to_string(),
+    };
+    // One comment at a time, because a block may be left open at its end.
+    let docs: String = lines.map(unmarked).collect();
+    let blocks = docs.split('\0').flat_map(|comment| comment.split("```").skip(1).step_by(2));
+    let blocks = blocks.filter(|block| block.starts_with('\n'));
     let blocks = blocks.filter(|block| !block.contains("Ok::<") && !block.contains("Some(())"));
     blocks.map(|block| format!("{{{}}}", block.replace("\n#\n", "\n"))).collect()
 }

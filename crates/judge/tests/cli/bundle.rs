@@ -1,0 +1,68 @@
+//! `judge bundle`. What the bundler can take apart is tested in its own crate.
+
+use crate::problems::DOUBLE;
+use crate::sandbox::Sandbox;
+
+#[test]
+fn the_file_goes_to_stdout_and_the_messages_to_stderr() {
+    let sandbox = Sandbox::with_problem("plain", DOUBLE, "2", "4");
+    sandbox.configure(
+        "plain",
+        "judges = [{ name = \"poj\" }, { name = \"kattis\", url = \"https://example.com/p\" }]",
+    );
+    let outcome = sandbox.judge(&["bundle", "plain"]).assert(0, &[]);
+    assert!(outcome.stdout.starts_with(DOUBLE) && outcome.stdout.contains("mod proconio"));
+    for text in [
+        "Using rustc 1.",
+        "1 passed, 0 failed",
+        "of 131072 bytes",
+        "Submit it at https://example.com/p",
+    ] {
+        assert!(outcome.stderr.contains(text), "{}", outcome.stderr);
+    }
+    assert_eq!(sandbox.judge(&["bundle", "plain", "-o", "submit.rs"]).assert(0, &[]).stdout, "");
+    assert_eq!(sandbox.read("submit.rs"), outcome.stdout);
+
+    sandbox
+        .judge(&["bundle", "plain", "--judge", "uva"])
+        .assert(2, &["uva takes no Rust", "kattis"]);
+    sandbox
+        .judge(&["bundle", "plain", "--judge", "nobody"])
+        .assert(2, &["unknown judge", "codeforces"]);
+    sandbox.judge(&["bundle", "plain", "--rustc", "./absent"]).assert(2, &["absent"]);
+    sandbox
+        .judge(&["bundle", "plain", "-o", "crates/problems/plain/src/main.rs"])
+        .assert(2, &["own files"]);
+    assert_eq!(sandbox.read("crates/problems/plain/src/main.rs"), DOUBLE);
+}
+
+#[test]
+fn crates_that_the_judge_has_are_not_inlined() {
+    let source = "use itertools::Itertools;\n\n#[proconio::fastout]\nfn main() { println!(\"{}\", (1..3).join(\"\")); }\n";
+    let sandbox = Sandbox::with_problem("provided", source, "", "12");
+    assert_eq!(
+        sandbox
+            .judge(&["bundle", "provided", "--judge", "atcoder"])
+            .assert(0, &["edition 2024"])
+            .stdout,
+        source
+    );
+}
+
+#[test]
+fn a_file_that_fails_does_not_fit_or_does_not_compile_is_not_written() {
+    let sandbox = Sandbox::with_problem("flawed", DOUBLE, "2", "5");
+    sandbox.write("submit.rs", "earlier");
+    let bundle =
+        |flags: &[&str]| sandbox.judge(&[&["bundle", "flawed", "-o", "submit.rs"], flags].concat());
+    let source = "crates/problems/flawed/src/main.rs";
+    bundle(&[]).assert(1, &["WA"]);
+    sandbox.write(source, format!("{DOUBLE}\n// {}", "x".repeat(60_000)));
+    bundle(&["--no-check"]).assert(1, &["over the limit of 65536", "proconio", "your own code"]);
+    sandbox.write(source, "fn main() {\n    let gen = 1;\n}");
+    bundle(&["--no-check", "--judge", "codeforces"]).assert(1, &["flawed/src/main.rs:2"]);
+    assert_eq!(sandbox.read("submit.rs"), "earlier");
+
+    bundle(&["--no-check"]).assert(0, &[]);
+    assert!(sandbox.read("submit.rs").contains("let gen"));
+}

@@ -1,0 +1,93 @@
+//! Finding cases, and reporting them.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn cases_are_found_in_every_layout_and_reported_in_natural_order_whatever_the_jobs() {
+    let sandbox = Sandbox::new();
+    let pairs = [
+        ("1.in", "1.out"),
+        ("2.IN", "2.ANS"),
+        ("10.in", "10.ans"),
+        ("a.b Ω.in", "a.b Ω.out"),
+        ("deep/in/3.txt", "deep/out/3.txt"),
+        ("deep/x.in", "deep/x.Out"),
+    ];
+    for (input, answer) in pairs {
+        sandbox.write(&format!("cases/{input}"), input).write(&format!("cases/{answer}"), input);
+    }
+    sandbox
+        .write("cases/10.out", "someone's own output")
+        .write("cases/._1.in", "")
+        .write("cases/notes.txt", "");
+    let slow_first = "read -r line; [ $line = 1.in ] && sleep 0.2; echo \"$line\"";
+    for jobs in ["1", "8"] {
+        let outcome = sandbox.check(slow_first, &["--json", "--jobs", jobs]).assert(0, &[]);
+        assert_eq!(outcome.column("case"), ["1", "2", "10", "a.b Ω", "deep/in/3", "deep/x"]);
+    }
+    sandbox.check("cat", &["--case", "a.b Ω"]).assert(0, &["1 passed, 0 failed"]);
+    sandbox.check("cat", &["--case", "3"]).assert(0, &["deep/in/3"]);
+    sandbox.check("cat", &["--case", "4"]).assert(2, &["no case `4`", "1, 2, 10"]);
+}
+
+#[test]
+fn an_input_without_an_answer_is_shown_and_never_a_pass() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/lone.in", "some output\n");
+    sandbox.check("cat", &[]).assert(2, &["UNCHECKED", "some output", "0 passed, 0 failed"]);
+    sandbox.check("exit 1", &[]).assert(1, &["RE"]);
+    sandbox.write("cases/empty.in", "").write("cases/empty.out", "");
+    sandbox.check("cat", &[]).assert(0, &["1 unchecked\n1 passed, 0 failed\n"]);
+    sandbox.check("echo x", &[]).assert(1, &["WA"]);
+}
+
+#[test]
+fn what_keeps_the_check_from_its_job_gives_status_2() {
+    let sandbox = Sandbox::new();
+    sandbox.check("cat", &[]).assert(2, &["no such folder"]);
+    sandbox.write("cases/readme", "");
+    sandbox.check("cat", &[]).assert(2, &["no cases"]);
+    sandbox.write("cases/1.in", "").write("cases/1.out", "");
+    for (command, complaint) in
+        [("./absent", "cannot run `./absent`"), ("'open", "unclosed quote"), ("", "empty")]
+    {
+        sandbox.judge(&["check", "--run", command, "--cases", "cases"]).assert(2, &[complaint]);
+    }
+    for flags in
+        [["--time-limit", "0"], ["--time-limit", "nan"], ["--memory-limit", "-1"], ["--jobs", "0"]]
+    {
+        sandbox.check("cat", &flags).assert(2, &[&flags[0][2..]]);
+    }
+    std::os::unix::fs::symlink("nowhere", sandbox.path("cases/2.in")).unwrap();
+    sandbox.check("cat", &[]).assert(2, &["2.in"]);
+    sandbox.judge(&["check"]).assert(2, &["no Cargo workspace"]);
+}
+
+#[test]
+fn json_is_one_object_for_each_case_and_nothing_else() {
+    let sandbox = Sandbox::with_case("", "right\n");
+    let lines = sandbox.check("echo wrong; echo noise >&2", &["--json"]).assert(1, &[]).json();
+    let keys: Vec<_> = lines[0].as_object().unwrap().keys().collect();
+    assert_eq!(keys, ["case", "cpu_ms", "memory_kib", "message", "problem", "verdict", "wall_ms"]);
+    assert_eq!(lines.len(), 1);
+    assert_eq!(lines[0]["message"], "the output differs at line 1, column 1");
+}
+
+#[test]
+fn stderr_fails_nothing_and_is_shown_for_a_failure_or_a_single_case() {
+    let sandbox = Sandbox::with_case("1\n", "1\n");
+    assert!(!sandbox.check("echo trace >&2; cat", &[]).assert(0, &[]).stdout.contains("trace"));
+    sandbox.check("echo trace >&2; cat", &["--case", "1"]).assert(0, &["trace"]);
+    sandbox.check("echo trace >&2", &[]).assert(1, &["trace"]);
+}
+
+#[test]
+fn help_has_an_example_of_each_command_and_completions_know_them() {
+    let sandbox = Sandbox::new();
+    for command in ["check", "run", "bundle", "new", "import", "stress", "completions"] {
+        let example = format!("\n  judge {command}");
+        sandbox.judge(&["--help"]).assert(0, &[&example]);
+        sandbox.judge(&[command, "--help"]).assert(0, &[&example]);
+        sandbox.judge(&["completions", "zsh"]).assert(0, &[command]);
+    }
+}

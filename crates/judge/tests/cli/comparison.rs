@@ -1,0 +1,86 @@
+//! Comparisons, and the diff.
+
+use crate::sandbox::Sandbox;
+
+fn verdict(output: &str, answer: impl AsRef<[u8]>, flags: &[&str]) -> String {
+    Sandbox::with_case(output, answer).verdict("cat", flags)
+}
+
+#[test]
+fn each_mode_forgives_what_it_says_and_no_more() {
+    let modes = ["exact", "lines", "tokens", "kattis"];
+    let table = [
+        ("a b\n", "a b\n", "AC AC AC AC"),
+        ("a b \n\n", "\u{feff}a b\r\n", "WA AC AC AC"),
+        (" a b\n", "a b\n", "WA WA AC AC"),
+        ("a\n\nb\n", "a\nb\n", "WA WA AC AC"),
+        ("A b\n", "a b\n", "WA WA WA AC"),
+        ("ab\n", "a b\n", "WA WA WA WA"),
+        ("a\n", "a b\n", "WA WA WA WA"),
+        ("1.0\n", "1\n", "WA WA WA WA"),
+    ];
+    for (output, answer, expected) in table {
+        let verdicts = modes.map(|mode| verdict(output, answer, &["--compare", mode]));
+        assert_eq!(verdicts.join(" "), expected, "{output:?} against {answer:?}");
+    }
+    Sandbox::with_case("a \n", "a\n")
+        .check("cat", &["--compare", "exact"])
+        .assert(1, &["only whitespace"]);
+}
+
+#[test]
+fn a_tolerance_is_applied_checked_and_questioned() {
+    assert_eq!(verdict("0.3333", "0.33333", &["--tolerance", "1e-4"]), "AC");
+    assert_eq!(verdict("nan", "0.33333", &["--tolerance", "1e-4", "--compare", "tokens"]), "WA");
+    assert_eq!(
+        verdict("1.05", "1", &["--compare", "kattis", "--validator-flags", "float_tolerance 0.1"]),
+        "AC"
+    );
+    let sandbox = Sandbox::with_case("1", "1");
+    sandbox.check("cat", &["--tolerance", "1e6"]).assert(0, &["warning", "1e-6"]);
+    for bound in ["-1e-6", "tiny", "nan", "inf"] {
+        sandbox.check("cat", &["--tolerance", bound]).assert(2, &["tolerance"]);
+    }
+    sandbox.check("cat", &["--tolerance", "0.1", "--compare", "exact"]).assert(2, &["tolerance"]);
+    sandbox.check("cat", &["--validator-flags", "case_sensitive"]).assert(2, &["--compare kattis"]);
+}
+
+#[test]
+fn output_need_not_be_utf8_and_an_answer_in_utf16_is_named_as_the_fault() {
+    assert_eq!(Sandbox::with_case("", b"\xff\x80\n").verdict("printf '\\377\\200\\n'", &[]), "AC");
+    Sandbox::with_case("", b"\xff\x81\n")
+        .check("printf '\\377\\200\\n'", &[])
+        .assert(1, &["\\x80"]);
+    for answer in [&b"\xff\xfe1\0\n\0"[..], b"\x001\0\n"] {
+        Sandbox::with_case("1\n", answer).check("cat", &[]).assert(2, &["JE", "UTF-16"]);
+    }
+}
+
+#[test]
+fn the_diff_shows_the_place_its_context_and_what_is_invisible() {
+    let outcome =
+        Sandbox::with_case("a\nb\nc\nΩ 12\u{a0}x end\n", "a\nb\nc\nΩ 13 end\n").check("cat", &[]);
+    let expected = "    the output differs at line 4, column 4
+             2 | b
+             3 | c
+    expected 4 | Ω 13 end
+    found    4 | Ω 12\\u{a0}x end
+               |    ^^^^^^^^
+0 passed, 1 failed
+";
+    outcome.assert(1, &[expected]);
+}
+
+#[test]
+fn whatever_a_program_prints_stays_within_a_screen_and_controls_nothing() {
+    let noise = "\x1b[2J\x1b]0;title\x07\u{9b}\r\u{202e}".repeat(5000);
+    let sandbox = Sandbox::with_case(&format!("{noise}\n").repeat(30), "other");
+    sandbox.write("cases/\x1b[31m.in", &noise);
+    for flags in [&[][..], &["--json"]] {
+        let stdout = sandbox.check("tee /dev/stderr", flags).assert(1, &[]).stdout;
+        assert!(!stdout.contains(
+            |symbol: char| (symbol.is_control() && symbol != '\n') || symbol == '\u{202e}'
+        ));
+        assert!(stdout.lines().count() <= 24 && stdout.len() < 3000, "{stdout}");
+    }
+}

@@ -1,0 +1,114 @@
+//! Problems in a workspace: `new`, `check`, `run` and `--watch`.
+
+use crate::sandbox::{Sandbox, finish};
+use std::fs;
+
+pub const DOUBLE: &str = "fn main() { proconio::input! { n: u8 } println!(\"{}\", n * 2); }";
+
+#[test]
+fn a_new_problem_builds_as_it_is_and_is_found_from_any_subfolder() {
+    let sandbox = Sandbox::with_problem("first", DOUBLE, "2", "4");
+    sandbox.judge(&["new", "second"]).assert(0, &[]);
+    sandbox.write("testdata/second/1.in", "2\n5 6\n").write("testdata/second/1.out", "5 6\n");
+    let from =
+        |folder| finish(sandbox.command(&["check", "--json"]).current_dir(sandbox.path(folder)));
+    assert_eq!(from("crates").assert(0, &[]).column("problem"), ["first", "second"]);
+    assert_eq!(from("crates/problems/second/src").assert(0, &[]).column("problem"), ["second"]);
+    sandbox.judge(&["check", "third"]).assert(2, &["unknown problem `third`", "first, second"]);
+    sandbox.judge(&["check", "first", "--cases", "testdata/second"]).assert(1, &["WA"]);
+}
+
+#[test]
+fn a_bad_name_or_template_changes_nothing() {
+    let sandbox = Sandbox::new();
+    let refuse = |name: &str| {
+        let before = sandbox.listing();
+        sandbox.judge(&["new", "--", name]).assert(2, &[]);
+        assert_eq!(sandbox.listing(), before, "{name}");
+    };
+    let names = [
+        "",
+        "1a",
+        "a b",
+        "../x",
+        "-x",
+        "é",
+        "fn",
+        "test",
+        "build",
+        "itertools",
+        "judge",
+        "proconio_derive",
+    ];
+    names.into_iter().chain(["a".repeat(65).as_str()]).for_each(refuse);
+    sandbox.judge(&["new", "two-sum"]).assert(0, &["Set up a workspace"]);
+    ["two-sum", "Two_Sum"].into_iter().for_each(refuse);
+    sandbox.write("template/Cargo.toml", "[dependencies]\nabsent.workspace = true");
+    refuse("fine");
+}
+
+#[test]
+fn the_template_can_be_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.write("template/main.rs", "fn main() {} // mine");
+    sandbox.judge(&["new", "mine"]).assert(0, &[]);
+    assert_eq!(sandbox.read("crates/problems/mine/src/main.rs"), "fn main() {} // mine");
+}
+
+#[test]
+fn a_problem_that_stops_compiling_is_not_run_stale_and_the_others_are_checked() {
+    let sandbox = Sandbox::with_problem("breaks", DOUBLE, "2", "4");
+    sandbox.add_problem("holds", DOUBLE, "2", "4");
+    sandbox.judge(&["check"]).assert(0, &["2 passed, 0 failed"]);
+    sandbox.write("crates/problems/breaks/src/main.rs", "fn main() { oops }");
+    sandbox.judge(&["check"]).assert(2, &["oops", "breaks does not compile", "1 passed, 0 failed"]);
+}
+
+#[test]
+fn the_manifest_overrides_the_defaults_and_a_flag_overrides_the_manifest() {
+    let sandbox = Sandbox::with_problem("layers", DOUBLE, "2", "4.01");
+    sandbox.configure("layers", "checker = \"sh accept.sh\"");
+    sandbox.write("crates/problems/layers/accept.sh", "exit 0");
+    sandbox.judge(&["check"]).assert(0, &[]);
+    sandbox.judge(&["check", "--compare", "lines"]).assert(1, &["WA"]);
+    sandbox.judge(&["check", "--tolerance", "0.1"]).assert(0, &[]);
+    sandbox.configure("layers", "time-limt = 1");
+    sandbox.judge(&["check"]).assert(2, &["Cargo.toml", "`time-limt`", "`time-limit`"]);
+}
+
+#[test]
+fn debug_catches_the_overflow_that_a_release_build_hides() {
+    let sandbox = Sandbox::with_problem("wraps", DOUBLE, "130", "4");
+    sandbox.judge(&["check"]).assert(0, &[]);
+    sandbox
+        .judge(&["check", "--debug"])
+        .assert(1, &["RE", "multiply with overflow", "stack backtrace"]);
+
+    let run = |flags: &[&str]| {
+        let input = fs::File::open(sandbox.path("testdata/wraps/1.in")).unwrap();
+        finish(sandbox.command(&[&["run", "wraps"], flags].concat()).stdin(input))
+    };
+    assert_eq!(run(&[]).assert(0, &[]).stdout, "4\n");
+    run(&["--debug"]).assert(1, &["multiply with overflow"]);
+}
+
+#[test]
+fn watch_checks_again_on_each_save_and_survives_a_broken_build() {
+    let sandbox = Sandbox::with_problem("watched", DOUBLE, "2", "4");
+    let (source, manifest) =
+        ("crates/problems/watched/src/main.rs", "crates/problems/watched/Cargo.toml");
+    let whole = sandbox.read(manifest);
+    let judge = sandbox.start(&["check", "--watch"]);
+    judge.wait_for("1 passed, 0 failed");
+    let saves = [
+        (source, "fn main() { oops }", "does not compile"),
+        (source, DOUBLE, "1 passed, 0 failed"),
+        (manifest, "[broken", "cannot read the workspace"),
+        (manifest, &whole, "1 passed, 0 failed"),
+        ("testdata/watched/1.out", "5", "0 passed, 1 failed"),
+    ];
+    for (file, text, expected) in saves {
+        sandbox.write(file, text);
+        judge.wait_for(expected);
+    }
+}

@@ -1,0 +1,189 @@
+use serde_json::Value;
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+/// Only a hang takes this long; a first build may take a good part of it.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// A folder to run `judge` in, and another as its `TMPDIR`.
+pub struct Sandbox {
+    folder: TempDir,
+    pub temporary: TempDir,
+}
+
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    /// Checks the exit status, and that each of `texts` was printed.
+    #[track_caller]
+    pub fn assert(self, status: i32, texts: &[&str]) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.status, status, "{all}");
+        for text in texts {
+            assert!(all.contains(text), "{text:?} is missing from:\n{all}");
+        }
+        self
+    }
+
+    pub fn json(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    pub fn column(&self, key: &str) -> Vec<String> {
+        self.json().iter().map(|line| line[key].as_str().unwrap().to_string()).collect()
+    }
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Sandbox { folder: tempfile::tempdir().unwrap(), temporary: tempfile::tempdir().unwrap() }
+    }
+
+    pub fn with_case(input: &str, answer: impl AsRef<[u8]>) -> Self {
+        let sandbox = Self::new();
+        sandbox.write("cases/1.in", input).write("cases/1.out", answer);
+        sandbox
+    }
+
+    /// A workspace with one problem and one case. Sandboxes share a target folder, to build the
+    /// dependencies once, so no two tests may use the same name.
+    pub fn with_problem(name: &str, source: &str, input: &str, answer: &str) -> Self {
+        let sandbox = Self::new();
+        fs::copy(repository().join("Cargo.lock"), sandbox.path("Cargo.lock")).unwrap();
+        sandbox.add_problem(name, source, input, answer);
+        sandbox
+    }
+
+    pub fn add_problem(&self, name: &str, source: &str, input: &str, answer: &str) {
+        self.judge(&["new", name]).assert(0, &[&format!("crates/problems/{name}/src/main.rs")]);
+        self.write(&format!("crates/problems/{name}/src/main.rs"), source);
+        self.write(&format!("testdata/{name}/1.in"), input)
+            .write(&format!("testdata/{name}/1.out"), answer);
+    }
+
+    pub fn configure(&self, name: &str, settings: &str) {
+        let (path, table) =
+            (format!("crates/problems/{name}/Cargo.toml"), "[package.metadata.judge]");
+        self.write(&path, self.read(&path).replace(table, &format!("{table}\n{settings}")));
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.folder.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    /// Every file and folder in it.
+    pub fn listing(&self) -> Vec<PathBuf> {
+        let entries = walkdir::WalkDir::new(self.folder.path()).sort_by_file_name().into_iter();
+        entries.map(|entry| entry.unwrap().into_path()).collect()
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_judge"));
+        command.args(arguments).current_dir(self.folder.path()).stdin(Stdio::null());
+        command
+            .env("TMPDIR", self.temporary.path())
+            .env_remove("JUDGE_WORKSPACE")
+            .env_remove("CLICOLOR_FORCE");
+        command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("sandboxes"));
+        command
+    }
+
+    pub fn judge(&self, arguments: &[&str]) -> Outcome {
+        finish(&mut self.command(arguments))
+    }
+
+    /// Judges a shell script on the folder `cases`.
+    pub fn check(&self, script: &str, flags: &[&str]) -> Outcome {
+        self.write("solution.sh", script);
+        self.judge(&[&["check", "--run", "sh solution.sh", "--cases", "cases"], flags].concat())
+    }
+
+    /// The verdict on the only case.
+    pub fn verdict(&self, script: &str, flags: &[&str]) -> String {
+        self.check(script, &[flags, &["--json"]].concat()).column("verdict").concat()
+    }
+
+    pub fn start(&self, arguments: &[&str]) -> Background {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let child = self
+            .command(arguments)
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || {
+            BufReader::new(reader).lines().try_for_each(|line| sender.send(line.unwrap()))
+        });
+        Background { child, lines }
+    }
+}
+
+pub fn finish(command: &mut Command) -> Outcome {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).expect("judge prints only UTF-8");
+    Outcome {
+        status: output.status.code().unwrap(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
+}
+
+pub struct Background {
+    pub child: Child,
+    lines: Receiver<String>,
+}
+
+impl Background {
+    /// The next line that holds `text`.
+    #[track_caller]
+    pub fn wait_for(&self, text: &str) -> String {
+        let mut seen = String::new();
+        while let Ok(line) = self.lines.recv_timeout(PATIENCE) {
+            if line.contains(text) {
+                return line;
+            }
+            seen += &format!("{line}\n");
+        }
+        panic!("{text:?} never came after:\n{seen}");
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[track_caller]
+pub fn wait_until(condition: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < PATIENCE);
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}

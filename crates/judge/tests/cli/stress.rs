@@ -1,0 +1,125 @@
+//! `judge stress`.
+
+use crate::problems::DOUBLE;
+use crate::sandbox::{Outcome, Sandbox, repository};
+use std::fs;
+
+fn stress(
+    sandbox: &Sandbox,
+    [solution, reference, generator]: [&str; 3],
+    flags: &[&str],
+) -> Outcome {
+    sandbox
+        .write("solution.sh", solution)
+        .write("reference.sh", reference)
+        .write("generator.sh", generator);
+    let programs = [
+        "--run",
+        "sh solution.sh",
+        "--reference",
+        "sh reference.sh",
+        "--generator",
+        "sh generator.sh",
+    ];
+    sandbox.judge(&[&["stress", "--cases", "cases", "--seed", "1"], &programs[..], flags].concat())
+}
+
+#[test]
+fn the_smallest_failing_input_is_saved_beside_the_other_cases_and_can_be_repeated() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/stress-1.out", "mine");
+    let outcome = stress(
+        &sandbox,
+        ["head -n 22", "cat", "seq $2"],
+        &["--seconds", "60", "--compare", "tokens"],
+    );
+    let outcome = outcome.assert(1, &["size 23", "WA", "cases/stress-2.in"]);
+    assert_eq!(sandbox.read("cases/stress-2.in").lines().count(), 23);
+    assert_eq!(sandbox.read("cases/stress-2.out"), sandbox.read("cases/stress-2.in"));
+    assert_eq!(sandbox.read("cases/stress-1.out"), "mine");
+
+    let words = shlex::split(outcome.stdout.lines().last().unwrap()).unwrap();
+    assert!(words.contains(&"tokens".to_string()));
+    sandbox.judge(&words[1..].iter().map(String::as_str).collect::<Vec<_>>()).assert(1, &["WA"]);
+}
+
+#[test]
+fn crashes_and_time_outs_count_and_agreement_is_success() {
+    let sandbox = Sandbox::new();
+    stress(&sandbox, ["cat", "cat", "echo $1"], &["--seconds", "0.3"])
+        .assert(0, &["No difference in"]);
+    assert!(!sandbox.path("cases").exists());
+    stress(&sandbox, ["exit 4", "cat", "echo $1"], &[]).assert(1, &["RE", "exit status 4"]);
+    stress(&sandbox, ["while :; do :; done", "cat", "echo $1"], &["--time-limit", "0.1"])
+        .assert(1, &["TLE"]);
+}
+
+#[test]
+fn a_failing_generator_or_reference_is_not_blamed_on_the_solution() {
+    let sandbox = Sandbox::new();
+    stress(&sandbox, ["cat", "cat", "echo why >&2; exit 1"], &[])
+        .assert(2, &["the generator failed", "why"]);
+    stress(&sandbox, ["cat", "kill -SEGV $$", "echo 1"], &[])
+        .assert(2, &["the reference failed", "SIGSEGV"]);
+    assert!(!sandbox.path("cases").exists());
+}
+
+#[test]
+fn the_skeletons_are_added_once_and_work_when_filled_in() {
+    let sandbox = Sandbox::with_problem("skeletal", DOUBLE, "2", "4");
+    sandbox.judge(&["stress", "skeletal"]).assert(2, &["reference.rs", "generator.rs", "fill in"]);
+    sandbox
+        .judge(&["stress", "skeletal"])
+        .assert(2, &["the reference failed", "not yet implemented"]);
+    sandbox.write("crates/problems/skeletal/reference.rs", DOUBLE.replace("u8", "u32"));
+    sandbox.write("crates/problems/skeletal/generator.rs", "fn main() { println!(\"200\") }");
+    sandbox
+        .judge(&["stress", "skeletal"])
+        .assert(1, &["WA", "judge check skeletal --case stress-1"]);
+    assert_eq!(sandbox.read("testdata/skeletal/stress-1.out"), "400\n");
+}
+
+/// Copies one of our problems with `right` replaced by `wrong`. Both its cases and a stress test
+/// must catch that.
+fn assert_caught(problem: &str, name: &str, changes: &[(&str, &str)]) {
+    let original = repository().join("crates/problems").join(problem);
+    let mut source = fs::read_to_string(original.join("src/main.rs")).unwrap();
+    for (right, wrong) in changes {
+        assert!(source.contains(right), "{problem} no longer has {right:?}");
+        source = source.replace(right, wrong);
+    }
+    let sandbox = Sandbox::with_problem(name, &source, "", "");
+    for file in ["reference.rs", "route.rs", "generator.rs"] {
+        fs::copy(original.join(file), sandbox.path(&format!("crates/problems/{name}/{file}")))
+            .unwrap();
+    }
+    let cases = repository().join("testdata").join(problem);
+    sandbox.judge(&["check", name, "--cases", cases.to_str().unwrap()]).assert(1, &["WA"]);
+    sandbox.judge(&["stress", name]).assert(2, &["nothing was tested yet"]);
+    sandbox.judge(&["stress", name, "--seed", "1", "--seconds", "120"]).assert(1, &["WA"]);
+}
+
+#[test]
+fn ghosts_that_may_swap_are_caught() {
+    assert_caught(
+        "morning-after-halloween",
+        "swapping",
+        &[(" || (to[0] == from[1] && to[1] == from[0])", "")],
+    );
+}
+
+#[test]
+fn a_distance_in_a_byte_is_caught() {
+    assert_caught(
+        "dungeon-master",
+        "narrow",
+        &[("Some(turn as usize)", "Some(turn as u8 as usize)")],
+    );
+}
+
+#[test]
+fn never_moving_upward_is_caught() {
+    let changes =
+        [("[exit] => sweep", "[exit] if false => sweep"), ("enter(slot - stride, mask);", "")];
+    assert_caught("dungeon-master", "earthbound", &changes);
+}

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Times a solution beside its reference, or beside any command, on each family of its generator.
+set -euo pipefail
+export LC_NUMERIC=C
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
+target=${CARGO_TARGET_DIR:-$root/target}
+usage="usage: bench.sh PROBLEM [--against CMD] [--seed N]"
+die() { echo "$1" >&2; exit 2; }
+quote() { printf "'%s'" "${1//\'/\'\\\'\'}"; }
+
+problem='' against='' seed=1
+while (($#)); do
+    case $1 in
+    --against) against=${2:-} && shift 2 || die "$usage" ;;
+    --seed) seed=${2:-} && shift 2 || die "$usage" ;;
+    -h | --help) echo "$usage" && exit ;;
+    -*) die "$usage" ;;
+    *) [[ -z $problem ]] && problem=$1 && shift || die "$usage" ;;
+    esac
+done
+[[ -n $problem ]] || die "$usage"
+command -v hyperfine >/dev/null ||
+    die "This needs hyperfine: 'cargo install hyperfine', 'apt install hyperfine' or 'brew install hyperfine'."
+
+cargo build --quiet --release --manifest-path "$root/Cargo.toml" --target-dir "$target" \
+    --package "$problem" --bins --example "$problem-generator" --example "$problem-reference" ||
+    die "This needs a problem with a generator and a reference; 'judge stress PROBLEM' adds them."
+generator=$target/release/examples/$problem-generator
+solution=$(quote "$target/release/$problem")
+other=${against:-$(quote "$target/release/examples/$problem-reference")}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+# hyperfine splits this into words. The shell in it only opens the input, for both sides alike.
+fed="sh -c 'exec \"\$@\" <\"\$0\"' $(quote "$work/case.in")"
+
+# A generator that lists no families gives one row.
+families=$("$generator" --families 2>/dev/null) || families=random
+printf '%-12s %13s %13s %9s\n' family solution "$([[ -n $against ]] && echo other || echo reference)" ratio
+while read -r family count <&3; do
+    "$generator" "$seed" 100 ${count:+"$family" "$count"} >"$work/case.in" || die "The generator failed on $family."
+    hyperfine -N --runs 1 --style none --output "$work/case.out" "$fed $other" || die "The other program failed on $family."
+    if ! "$root/scripts/check.sh" "$problem" --run "$solution" --cases "$work" --time-limit 600 >"$work/verdict"; then
+        cat "$work/verdict" >&2
+        echo "The two programs do not give the same answers on $family." >&2
+        exit 1
+    fi
+    hyperfine -N --min-runs 3 --max-runs 50 --style none --export-csv "$work/times" \
+        -n ours "$fed $solution" -n theirs "$fed $other" 2>/dev/null || die "hyperfine failed on $family."
+    # The seventh column is the least time.
+    awk -F, -v family="$family" 'NR == 2 { ours = $7 }
+        NR == 3 { printf "%-12s %10.1f ms %10.1f ms %8.1fx\n", family, ours * 1000, $7 * 1000, $7 / ours }' "$work/times"
+done 3<<<"$families"
