@@ -11,12 +11,12 @@ quote() { printf "'%s'" "${1//\'/\'\\\'\'}"; }
 problem='' against='' seed=1
 while (($#)); do
     case $1 in
-    --against) against=${2:-} && shift 2 || die "$usage" ;;
-    --seed) seed=${2:-} && shift 2 || die "$usage" ;;
     -h | --help) echo "$usage" && exit ;;
-    -*) die "$usage" ;;
-    *) [[ -z $problem ]] && problem=$1 && shift || die "$usage" ;;
+    --against) against=${2:-} ;;
+    --seed) seed=${2:-} ;;
+    *) [[ -z $problem && $1 != -* ]] || die "$usage" ;;
     esac
+    if [[ $1 == -* ]]; then shift 2 || die "$usage"; else problem=$1 && shift; fi
 done
 [[ -n $problem ]] || die "$usage"
 command -v hyperfine >/dev/null ||

@@ -5,6 +5,7 @@ use crate::workspace::{Problem, starting_folder};
 use crate::{Status, terminal};
 use anyhow::Result;
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -13,8 +14,10 @@ use std::time::Duration;
 use walkdir::{DirEntry, WalkDir};
 
 const INTERVAL: Duration = Duration::from_millis(150);
-/// In a watched folder only these count, so that a program's own files set off no new round.
-const EXTENSIONS: [&str; 6] = ["rs", "toml", "in", "out", "ans", "txt"];
+/// In a watched folder only these count, and whatever is in `FOLDERS`, so that a program's own
+/// files set off no new round.
+const EXTENSIONS: [&str; 5] = ["rs", "toml", "in", "out", "ans"];
+const FOLDERS: [&str; 3] = ["src", "in", "out"];
 
 /// Files and folders, each with its state just before it was used. `None` watches nothing.
 pub struct Watched(Option<BTreeMap<PathBuf, u64>>);
@@ -86,15 +89,17 @@ fn refresh(paths: &mut BTreeMap<PathBuf, u64>) -> bool {
 }
 
 fn fingerprint(path: &Path) -> u64 {
+    let is_among =
+        |names: &[&str], name: &OsStr| names.iter().any(|known| name.eq_ignore_ascii_case(known));
     let counts = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        let is_source = entry.path().strip_prefix(path).is_ok_and(|inner| inner.starts_with("src"));
-        let is_wanted = match name.rsplit_once('.') {
-            _ if entry.file_type().is_dir() => name != "target",
-            Some((_, extension)) => EXTENSIONS.contains(&extension) || is_source,
-            None => is_source,
+        let inner = entry.path().strip_prefix(path).unwrap_or(entry.path());
+        let is_wanted = if entry.file_type().is_dir() {
+            entry.file_name() != "target"
+        } else {
+            inner.extension().is_some_and(|extension| is_among(&EXTENSIONS, extension))
+                || inner.iter().any(|folder| is_among(&FOLDERS, folder))
         };
-        entry.depth() == 0 || (is_wanted && !name.starts_with('.'))
+        entry.depth() == 0 || (is_wanted && !entry.file_name().as_encoded_bytes().starts_with(b"."))
     };
     let mut hasher = DefaultHasher::new();
     let entries =

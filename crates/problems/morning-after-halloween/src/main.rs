@@ -329,7 +329,7 @@ impl<R: BufRead> Reader<R> {
         let mut numbers = [[NOWHERE; MAX_SIDE + 2]; MAX_SIDE + 2];
         let mut places = Vec::new();
         let mut letters = HashMap::new();
-        for row in 1..=height {
+        for (row, numbered) in izip!(1..=height, &mut numbers[1..]) {
             for (symbol, column) in self.read_row(width, row == 1)?.into_iter().zip(1..) {
                 let cell = places.len() as Cell;
                 match symbol {
@@ -351,7 +351,7 @@ impl<R: BufRead> Reader<R> {
                     return self
                         .fail(&format!("this house is over the limit of {NOWHERE} open cells"));
                 }
-                numbers[row][column] = cell;
+                numbered[column] = cell;
                 places.push((row, column));
             }
         }
