@@ -262,6 +262,9 @@ impl<R: Read> Reader<R> {
         let sides = match (levels, rows, columns, source.is_empty()) {
             (Some(0), Some(0), Some(0), _) => return Ok(None),
             (Some(levels), Some(rows), Some(columns), true) => [levels, rows, columns],
+            _ if self.line.trim().contains('\r') => {
+                return self.fail("lines must end in LF or CRLF")
+            }
             _ => return self.fail("expected three numbers: levels, rows and columns"),
         };
         for (side, limit, name) in izip!(sides, MAX_SIDES, ["levels", "rows", "columns"]) {

@@ -98,6 +98,7 @@ fn malformed_input_is_refused_by_line_after_the_earlier_answers() {
         ("1 2 2\nSE\n", "line 5: the input ends inside a dungeon"),
         ("1 1\nSE\n", "line 3: expected three numbers"),
         ("1 1 2 2\nSE\n", "line 3: expected three numbers"),
+        ("1 1 2\rSE\r", "line 3: lines must end in LF or CRLF"),
         ("1 -1 2\nSE\n", "line 3: expected three numbers"),
         ("1 0 2\n", "line 3: the rows must number from 1"),
         ("1 1 65\n", "line 3: the columns must number from 1 to the limit of 64"),

@@ -63,13 +63,13 @@ impl Moves {
         moves
     }
 
-    fn iter(&self) -> impl Iterator<Item = Cell> + Clone + '_ {
+    fn iter(&self) -> impl Iterator<Item = Cell> + '_ {
         self.cells[..usize::from(self.count)].iter().copied()
     }
 }
 
 impl House {
-    fn moves(&self, cell: Cell) -> impl Iterator<Item = Cell> + Clone + '_ {
+    fn moves(&self, cell: Cell) -> impl Iterator<Item = Cell> + '_ {
         self.moves[usize::from(cell)].iter()
     }
 
@@ -88,7 +88,7 @@ fn collide(from: [Cell; 2], to: [Cell; 2]) -> bool {
 fn fewest_steps(house: &House) -> Option<Steps> {
     let steps = match house.starts[..] {
         [a] => distances(house, 0)[usize::from(a)],
-        [a, b] => PairDistances::new(house, 0, 1).get(a, b),
+        [a, b] => PairDistances::new(house, [0, 1]).get(a, b),
         // Finding this many positions costs about as much as the pair distances do.
         _ => search(house, 2 * house.moves.len().pow(2)),
     };
@@ -118,9 +118,9 @@ fn distances(house: &House, ghost: usize) -> Distances {
 struct PairDistances(Vec<Distances>);
 
 impl PairDistances {
-    fn new(house: &House, first: usize, second: usize) -> Self {
+    fn new(house: &House, ghosts: [usize; 2]) -> Self {
         let mut steps = vec![[UNREACHABLE; 256]; house.moves.len()];
-        let goals = [house.goals[first], house.goals[second]];
+        let goals = ghosts.map(|ghost| house.goals[ghost]);
         let mut queue = VecDeque::from([(goals, 0)]);
         steps[usize::from(goals[0])][usize::from(goals[1])] = 0;
         while let Some(([a, b], so_far)) = queue.pop_front() {
@@ -183,7 +183,7 @@ fn search(house: &House, patience: usize) -> Steps {
         }
         if guide.pairs.is_none() && agenda.best.len() > patience {
             guide.pairs =
-                Some([(0, 1), (0, 2), (1, 2)].map(|(x, y)| PairDistances::new(house, x, y)));
+                Some([[0, 1], [0, 2], [1, 2]].map(|pair| PairDistances::new(house, pair)));
         }
 
         let allowed = |ghost: usize| {
@@ -281,6 +281,7 @@ impl Agenda {
     }
 }
 
+/// A position as one word, which hashes faster than three bytes.
 fn key([a, b, c]: Position) -> u32 {
     u32::from_le_bytes([a, b, c, 0])
 }
@@ -396,6 +397,7 @@ impl<R: BufRead> Reader<R> {
             (Some(_), Some(_), Some(_), true) => {
                 self.fail(&format!("a side must be from 1 to the limit of {MAX_SIDE} cells"))
             }
+            _ if line.trim().contains('\r') => self.fail("lines must end in LF or CRLF"),
             _ => self.fail("expected three numbers: width, height and ghosts"),
         }
     }

@@ -109,6 +109,7 @@ fn malformed_input_is_refused_by_line_after_the_earlier_answers() {
         ("3 1 1\naA #\n", "line 4: expected 3 cells in this row, found 4"),
         ("2 2 1\naA\n", "line 5: the input ends inside a house"),
         ("2 1\naA\n", "line 3: expected three numbers"),
+        ("2 1 1\raA\r", "line 3: lines must end in LF or CRLF"),
         ("2 one 1\naA\n", "line 3: expected three numbers"),
         ("33 1 1\n", "line 3: a side must be from 1 to the limit of 32"),
         ("8 1 4\nabcdABCD\n", "line 3: the ghosts must number from 1 to the limit of 3"),
