@@ -35,9 +35,11 @@ pub fn prove(
             executables.clear();
             rounds += 1;
         } else {
-            let shown =
-                errors.iter().take(MOST_ERRORS_SHOWN).map(|error| describe(error, program, &draft));
-            let list = shown.collect::<Vec<_>>().join("\n");
+            let mut list: Vec<_> =
+                errors.iter().map(|error| describe(error, program, &draft)).collect();
+            list.dedup();
+            list.truncate(MOST_ERRORS_SHOWN);
+            let list = list.join("\n");
             return Err(Error::DoesNotCompile(format!(
                 "the file does not compile in edition {edition}:\n{list}"
             )));

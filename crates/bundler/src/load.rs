@@ -3,7 +3,6 @@
 use crate::error::{Error, Result};
 use crate::model::{
     Body, Crate, CrateId, FileId, Item, ItemId, ItemKind, Module, ModuleId, Program, USER,
-    is_standard,
 };
 use crate::proconio;
 use crate::rewrite::constant_string;
@@ -292,8 +291,8 @@ impl Loader<'_> {
         else {
             return ItemKind::Call;
         };
-        if is_standard(import.name()) {
-            // The standard crates can be named without it.
+        if self.owner == USER && import.name() == "std" {
+            // The bundle's root has it already.
             return ItemKind::Disabled;
         }
         let uses_macros = self.attributes(file, shape.attributes()).find("macro_use").is_some();
@@ -306,6 +305,9 @@ impl Loader<'_> {
         if let Some(target) = target.filter(|_| module == owner.root) {
             owner.externs.insert(import.name().to_string(), target);
             owner.macro_uses.extend(uses_macros.then_some(target));
+        }
+        if module == owner.root && owner.standard_names.contains(import.path.head()) {
+            owner.standard_names.insert(import.name().to_string());
         }
         let is_global = import.path.head() != "self";
         let segments =

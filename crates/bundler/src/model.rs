@@ -4,7 +4,7 @@ use crate::syntax::attributes::Features;
 use crate::syntax::imports::Import;
 use crate::syntax::items::Shape;
 use crate::syntax::{Source, Span};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub type CrateId = usize;
@@ -35,6 +35,8 @@ pub struct Crate {
     pub refusal: Option<String>,
     /// The crates that it can name, by the names that it has for them.
     pub externs: BTreeMap<String, CrateId>,
+    /// The names that it has for `std`, `core` and `alloc`, all of which become `std`.
+    pub standard_names: BTreeSet<String>,
     /// Those of its `#[macro_use] extern crate` items.
     pub macro_uses: Vec<CrateId>,
     pub root: ModuleId,
@@ -169,8 +171,4 @@ impl Program {
         }
         texts
     }
-}
-
-pub fn is_standard(name: &str) -> bool {
-    matches!(name, "std" | "core" | "alloc")
 }

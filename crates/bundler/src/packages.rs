@@ -124,6 +124,7 @@ impl<'a> Graph<'a> {
             is_provided: self.request.provided.iter().any(is_offered),
             refusal: refusal.map(String::from),
             externs: Default::default(),
+            standard_names: ["std", "core", "alloc"].map(String::from).into(),
             macro_uses: Vec::new(),
             root: 0,
             alias: String::new(),

@@ -1,6 +1,6 @@
 //! Follows paths through modules, imports and globs. In doubt it finds too much, never too little.
 
-use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program, is_standard};
+use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program};
 use crate::syntax::imports::Path;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -119,7 +119,7 @@ impl<'a> Resolver<'a> {
         let target = match self.program.crate_of(module).externs.get(name) {
             Some(&id) if self.program.crates[id].refusal.is_some() => Target::Refused(id),
             Some(&id) => Target::Module(self.program.crates[id].root),
-            None if is_standard(name) => Target::Standard,
+            None if self.program.crate_of(module).standard_names.contains(name) => Target::Standard,
             None => return Vec::new(),
         };
         vec![Found::new(target)]
@@ -131,7 +131,7 @@ impl<'a> Resolver<'a> {
                 Head::Local
             }
             Some(&id) => Head::Crate(id),
-            None if is_standard(name) => Head::Standard,
+            None if self.program.crate_of(module).standard_names.contains(name) => Head::Standard,
             None if !is_global && !self.lookup(module, name, Want::Scope, false).is_empty() => {
                 Head::Local
             }

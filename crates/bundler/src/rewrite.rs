@@ -1,7 +1,7 @@
 //! The edits that let a crate's text stand in one file, with no Cargo, in any edition.
 
 use crate::error::{Result, at};
-use crate::model::{Crate, ItemId, ItemKind, ModuleId, USER, is_standard};
+use crate::model::{Crate, ItemId, ItemKind, ModuleId, USER};
 use crate::proconio;
 use crate::resolve::{Head, Resolver, Target, Want};
 use crate::syntax::attributes::{self, Condition};
@@ -270,7 +270,9 @@ impl<'a> Rewriter<'a> {
         let own = (name == self.owner.name && !self.is_user).then_some(root.owner);
         match self.owner.externs.get(name).copied() {
             Some(id) => Some(program.crate_path(id)),
-            None if is_standard(name) => (name != "std").then(|| "::std".to_string()),
+            None if self.owner.standard_names.contains(name) => {
+                (name != "std").then(|| "::std".to_string())
+            }
             None if self.owner.is_edition_2015 => Some(format!("{}::{name}", self.own_path())),
             None => own.map(|id| program.crate_path(id)),
         }
@@ -281,6 +283,8 @@ impl<'a> Rewriter<'a> {
     pub fn import_head(&self, import: &Import) -> Option<String> {
         let (program, name) = (self.resolver.program, import.path.head());
         let is_alone = import.path.segments.len() == 1 && !import.is_glob;
+        let is_crate =
+            self.owner.externs.contains_key(name) || self.owner.standard_names.contains(name);
         let in_macro = matches!(self.kind(), Some(ItemKind::Macro { .. }));
         let at_top = self.module == program.crates[USER].root && !in_macro;
         let last_macro = self.item.and_then(|item| program.items[item].last_macro);
@@ -291,11 +295,7 @@ impl<'a> Rewriter<'a> {
             _ if is_alone && let Some(&item) = program.textual_macros(last_macro, name).first() => {
                 (!self.is_user).then(|| format!("crate::{}", program.shared_name(item)))
             }
-            _ => match self.resolver.head(
-                self.module,
-                name,
-                is_alone && self.owner.externs.contains_key(name),
-            ) {
+            _ => match self.resolver.head(self.module, name, is_alone && is_crate) {
                 Head::Crate(id) if at_top && !is_alone && program.crates[id].alias == name => None,
                 Head::Crate(id) => Some(program.crate_path(id)),
                 Head::Standard => (name != "std").then(|| "std".to_string()),

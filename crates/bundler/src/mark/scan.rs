@@ -281,7 +281,9 @@ impl Marker<'_> {
                     self.provide(module, program.crate_path(id));
                 }
             }
-            Head::Standard if name == "alloc" => self.provide(module, "std as alloc".to_string()),
+            Head::Standard if !matches!(name, "std" | "core") => {
+                self.provide(module, format!("std as {name}"))
+            }
             _ => {}
         }
     }

@@ -145,11 +145,16 @@ impl Printer<'_> {
         }
         let attributes = self.rewritten(id, shape.attributes())?.replace("#[macro_use]", "");
         let visibility = self.rewritten(id, shape.visibility.clone())?;
+        // Edition 2015 does not let a `use` re-export the standard library itself.
+        let is_std = segments.is_empty() && leaf.split(' ').next() == Some("std");
         let prefix: String = segments.iter().map(|segment| format!("{segment}::")).collect();
-        imports
-            .entry(format!("{} {visibility} use {prefix}", attributes.trim()))
-            .or_default()
-            .push(leaf);
+        let (start, leaf) = match is_std {
+            true => (format!("extern crate {leaf}"), String::new()),
+            false => (format!("use {prefix}"), leaf),
+        };
+        let leaves =
+            imports.entry(format!("{} {visibility} {start}", attributes.trim())).or_default();
+        leaves.push(leaf);
         Ok(())
     }
 }

@@ -39,8 +39,9 @@ fn assert_every_search_agrees(text: &str) {
     assert_eq!(escape(&dungeon, &mut Vec::new()), expected, "escape:\n{text}");
     assert_eq!(meet(&dungeon, &mut Vec::new()), expected, "meet:\n{text}");
     if let [exit] = dungeon.exits[..] {
-        let enough = expected.unwrap_or(20);
-        assert_eq!(sweep(&dungeon, exit, enough), expected, "sweep:\n{text}");
+        // With too few detours it must find nothing, and with just enough the answer.
+        let mut found = (0..=expected.unwrap_or(20) / 2).map(|limit| sweep(&dungeon, exit, limit));
+        assert_eq!(found.find_map(|minutes| minutes), expected, "sweep:\n{text}");
     }
 }
 
