@@ -1,7 +1,7 @@
 //! A problem's `[package.metadata.judge]` table.
 
 use crate::settings::Settings;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -29,6 +29,8 @@ impl Manifest {
         let judges = take(&mut table, "judges")?.unwrap_or_default();
         // One key at a time first, so that an error can name it.
         for (key, value) in &table {
+            // Cargo hands over `nan` and `inf` as null, which would pass for a missing key.
+            ensure!(!value.is_null(), "key `{key}`: expected a finite number");
             Settings::deserialize(json!({ key: value })).map_err(|error| {
                 let cause = error.to_string();
                 let own_keys = if cause.starts_with("unknown field") {

@@ -146,7 +146,7 @@ impl Printer<'_> {
         let attributes = self.rewritten(id, shape.attributes())?.replace("#[macro_use]", "");
         let visibility = self.rewritten(id, shape.visibility.clone())?;
         // Edition 2015 does not let a `use` re-export the standard library itself.
-        let is_std = segments.is_empty() && leaf.split(' ').next() == Some("std");
+        let is_std = segments.concat().is_empty() && leaf.split(' ').next() == Some("std");
         let prefix: String = segments.iter().map(|segment| format!("{segment}::")).collect();
         let (start, leaf) = match is_std {
             true => (format!("extern crate {leaf}"), String::new()),

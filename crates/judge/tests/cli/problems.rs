@@ -72,6 +72,8 @@ fn the_manifest_overrides_the_defaults_and_a_flag_overrides_the_manifest() {
     sandbox.judge(&["check"]).assert(0, &[]);
     sandbox.judge(&["check", "--compare", "lines"]).assert(1, &["WA"]);
     sandbox.judge(&["check", "--tolerance", "0.1"]).assert(0, &[]);
+    sandbox.configure("layers", "tolerance = nan");
+    sandbox.judge(&["check"]).assert(2, &["`tolerance`"]);
     sandbox.configure("layers", "time-limt = 1");
     sandbox.judge(&["check"]).assert(2, &["Cargo.toml", "`time-limt`", "`time-limit`"]);
 }
