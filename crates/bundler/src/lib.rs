@@ -6,6 +6,7 @@
 //! adapts the text), and `compile` the result.
 
 mod compile;
+mod edit;
 mod error;
 mod load;
 mod mark;

@@ -1,9 +1,9 @@
 //! proconio's two attribute macros. A procedural macro cannot be inlined, so their effect is
 //! written out in place.
 
+use crate::edit::Edit;
 use crate::error::Result;
 use crate::model::Crate;
-use crate::rewrite::Edit;
 use crate::syntax::Source;
 use crate::syntax::items::Shape;
 

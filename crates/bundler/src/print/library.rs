@@ -1,11 +1,12 @@
 //! The kept items of one library, as a minified module.
 
 use super::minify::minify;
+use crate::edit::{self, Piece};
 use crate::error::Result;
 use crate::mark::Marks;
 use crate::model::{CrateId, ItemId, ItemKind, ModuleId};
 use crate::resolve::Resolver;
-use crate::rewrite::{self, Piece, Rewriter};
+use crate::rewrite::Rewriter;
 use crate::syntax::imports::Import;
 use crate::syntax::{Source, Span};
 use std::collections::BTreeMap;
@@ -39,7 +40,7 @@ impl Printer<'_> {
         let source = self.resolver.program.source(item);
         let mut edits = Rewriter::for_item(self.resolver, item).edits(span.clone())?;
         let pieces =
-            rewrite::apply(source.bytes(span), &mut edits).into_iter().map(|piece| match piece {
+            edit::apply(source.bytes(span), &mut edits).into_iter().map(|piece| match piece {
                 Piece::Original(bytes) => &source.text[bytes],
                 Piece::New(text) => text,
             });

@@ -1,10 +1,11 @@
 //! The user's code as it was written, with its modules in place and without its tests.
 
+use crate::edit::{self, Edit, Piece};
 use crate::error::Result;
 use crate::mark::Marks;
 use crate::model::{Body, FileId, ItemId, ItemKind, ModuleId, USER};
 use crate::resolve::Resolver;
-use crate::rewrite::{self, Edit, Piece, Rewriter};
+use crate::rewrite::Rewriter;
 use crate::syntax::attributes;
 use std::ops::Range;
 
@@ -41,7 +42,7 @@ impl Printer<'_> {
 
     fn copy(&mut self, file: FileId, bytes: Range<usize>, edits: &mut [Edit]) {
         let source = &self.resolver.program.files[file];
-        for piece in rewrite::apply(bytes, edits) {
+        for piece in edit::apply(bytes, edits) {
             match piece {
                 Piece::New(text) => self.write(text),
                 Piece::Original(bytes) => {

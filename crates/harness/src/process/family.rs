@@ -20,6 +20,10 @@ fn live() -> MutexGuard<'static, Vec<Pid>> {
     LIVE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+pub fn live_count() -> usize {
+    live().len()
+}
+
 /// How a program ended, with the kernel's account of it and of the children that it waited for.
 pub struct Exit {
     pub status: ExitStatus,

@@ -13,6 +13,10 @@ use std::time::{Duration, Instant};
 
 /// How often time and memory are looked at.
 const TICK: Duration = Duration::from_millis(10);
+/// A longer gap between two looks means that the harness itself was held up, as by Ctrl-Z.
+const LONGEST_TICK: Duration = Duration::from_millis(250);
+/// A run is taken to get at least one part in this many of a core, shared with the other runs.
+const LEAST_SHARE: u32 = 4;
 const STDERR_KEPT: usize = 8 << 10;
 /// What Rust, C++, Python and Java say when one request is too large for the system to grant.
 const OUT_OF_MEMORY: [&str; 4] =
@@ -39,6 +43,9 @@ pub struct Running<'a> {
     last_heard: Instant,
     /// Time spent waiting for anything but a core, so that a busy machine changes no verdict.
     asleep: Duration,
+    /// The CPU time that it must have had while it was busy. The kernel forgets the time of children
+    /// that nobody waits for, and a program that works only through those must still be stopped.
+    least_worked: Duration,
     cpu_time: Duration,
     memory_bytes: u64,
     waited_too_long: bool,
@@ -76,6 +83,7 @@ impl<'a> Running<'a> {
             last_tick: started,
             last_heard: started,
             asleep: Duration::ZERO,
+            least_worked: Duration::ZERO,
             cpu_time: Duration::ZERO,
             memory_bytes: 0,
             waited_too_long: false,
@@ -103,11 +111,14 @@ impl<'a> Running<'a> {
             let usage = usage::measure(process);
             self.cpu_time = self.cpu_time.max(usage.cpu_time);
             self.memory_bytes = self.memory_bytes.max(usage.memory_bytes);
-            if !usage.busy {
-                self.asleep += since_tick;
+            let passed = since_tick.min(LONGEST_TICK);
+            if usage.busy {
+                self.least_worked += passed / (LEAST_SHARE * family::live_count().max(1) as u32);
+            } else {
+                self.asleep += passed;
             }
-            let spent = self.started.elapsed().min(self.asleep + self.cpu_time);
-            self.waited_too_long = spent > self.limits.waiting_time();
+            let spent = self.asleep + self.cpu_time.max(self.least_worked);
+            self.waited_too_long = self.started.elapsed().min(spent) > self.limits.waiting_time();
         }
         Ok(self.limit_passed().is_some())
     }
@@ -155,7 +166,7 @@ impl<'a> Running<'a> {
             (Verdict::TimeLimitExceeded, format!("used more than {cpu_time:?} of CPU time"))
         } else if self.waited_too_long {
             let limit = self.limits.waiting_time();
-            (Verdict::TimeLimitExceeded, format!("still asleep or waiting after {limit:?}"))
+            (Verdict::TimeLimitExceeded, format!("still running or waiting after {limit:?}"))
         } else {
             return None;
         })

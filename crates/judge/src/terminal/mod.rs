@@ -11,6 +11,7 @@ pub use text::{visible, visible_lines};
 use crate::{Status, interrupt};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::SIGPIPE;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -22,10 +23,14 @@ const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 
 /// Prints a line on stdout.
 pub fn say(line: &str) {
-    if writeln!(anstream::stdout(), "{line}")
-        .is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
-        interrupt::die_of(signal_hook::consts::SIGPIPE);
+    match writeln!(anstream::stdout(), "{line}") {
+        Ok(()) => {}
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => interrupt::die_of(SIGPIPE),
+        Err(cause) => {
+            error(&format!("cannot write to stdout: {cause}"));
+            judge_harness::shut_down();
+            std::process::exit(Status::Trouble as i32);
+        }
     }
 }
 

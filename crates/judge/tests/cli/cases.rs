@@ -1,6 +1,6 @@
 //! Finding cases, and reporting them.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, finish};
 
 #[test]
 fn cases_are_found_in_every_layout_and_reported_in_natural_order_whatever_the_jobs() {
@@ -58,6 +58,9 @@ fn what_keeps_the_check_from_its_job_gives_status_2() {
     {
         sandbox.check("cat", &flags).assert(2, &[&flags[0][2..]]);
     }
+    let full = std::fs::File::create("/dev/full").unwrap();
+    finish(sandbox.command(&["check", "--run", "cat", "--cases", "cases"]).stdout(full))
+        .assert(2, &["cannot write"]);
     std::os::unix::fs::symlink("nowhere", sandbox.path("cases/2.in")).unwrap();
     sandbox.check("cat", &[]).assert(2, &["2.in"]);
     sandbox.judge(&["check"]).assert(2, &["no Cargo workspace"]);

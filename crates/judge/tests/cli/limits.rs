@@ -10,10 +10,28 @@ fn spinning_or_sleeping_too_long_is_tle_but_a_short_sleep_is_not() {
     let limit = ["--time-limit", "0.2"];
     sandbox.check(SPIN, &limit).assert(1, &["TLE", "CPU time"]);
     sandbox.check(&format!("({SPIN}) & sleep 600"), &limit).assert(1, &["TLE", "CPU time"]);
-    sandbox
-        .check("exec >&- 2>&-; sleep 600", &limit)
-        .assert(1, &["TLE", "asleep or waiting after 1.4s"]);
+    sandbox.check("exec >&- 2>&-; sleep 600", &limit).assert(1, &["TLE", "waiting after 1.4s"]);
     assert_eq!(sandbox.verdict("sleep 0.4", &limit), "AC");
+}
+
+#[test]
+fn work_that_the_kernel_does_not_count_is_still_stopped() {
+    let sandbox = Sandbox::with_case("", "");
+    let source = r#"
+        extern "C" { fn signal(number: i32, action: usize) -> usize; }
+        fn main() {
+            let (child_ended, ignore) = (17, 1);
+            unsafe { signal(child_ended, ignore) };
+            let started = std::time::Instant::now();
+            while std::env::args().len() == 1 {
+                let _ = std::process::Command::new("./relay").arg("spin").status();
+            }
+            while started.elapsed().as_millis() < 100 {}
+        }"#;
+    sandbox.write("relay.rs", source);
+    let mut rustc = std::process::Command::new("rustc");
+    assert!(rustc.arg("relay.rs").current_dir(sandbox.path("")).status().unwrap().success());
+    sandbox.check("exec ./relay", &["--time-limit", "0.3"]).assert(1, &["TLE", "still running"]);
 }
 
 #[test]
