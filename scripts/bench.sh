@@ -34,7 +34,7 @@ trap 'rm -rf "$work"' EXIT
 fed="sh -c 'exec \"\$@\" <\"\$0\"' $(quote "$work/case.in")"
 
 # A generator that lists no families gives one row.
-families=$("$generator" --families 2>/dev/null) || families=random
+families=$("$generator" --families 2>/dev/null | grep -E '^[a-z][a-z0-9_-]* [0-9]+$') || families=random
 printf '%-12s %13s %13s %9s\n' family solution "$([[ -n $against ]] && echo other || echo reference)" ratio
 while read -r family count <&3; do
     "$generator" "$seed" 100 ${count:+"$family" "$count"} >"$work/case.in" || die "The generator failed on $family."
