@@ -2,7 +2,7 @@
 
 use crate::Request;
 use crate::error::{Error, Result, at};
-use crate::model::Program;
+use crate::model::{Program, USER};
 use crate::packages::{cargo, output_of};
 use crate::print::Draft;
 use cargo_metadata::Message;
@@ -53,7 +53,7 @@ fn build_provided(request: &Request, program: &Program, draft: &Draft) -> Result
     if draft.provided.is_empty() {
         return Ok(Vec::new());
     }
-    let manifest = program.crates[0].package.manifest_path.as_std_path();
+    let manifest = program.crates[USER].package.manifest_path.as_std_path();
     let libraries = || draft.provided.iter().map(|&id| &program.crates[id]);
     let mut build = cargo("build", manifest);
     build
@@ -115,18 +115,13 @@ fn compile(
     Ok(placed)
 }
 
-/// Where the libraries begin in the text.
-fn libraries_start(draft: &Draft) -> usize {
-    draft.text.len() - draft.crates.iter().map(|(_, size)| size).sum::<usize>()
-}
-
-/// The position in `draft.crates` of the library that holds a byte.
+/// The position in `draft.crates` of the library that holds a byte. The libraries end the text.
 fn library_at(draft: &Draft, byte: usize) -> Option<usize> {
-    let mut offset = byte.checked_sub(libraries_start(draft))?;
-    draft
-        .crates
-        .iter()
-        .position(|&(_, size)| offset.checked_sub(size).map(|rest| offset = rest).is_none())
+    let mut start = draft.text.len();
+    draft.crates.iter().rposition(|(_, size)| {
+        start -= size;
+        (start..start + size).contains(&byte)
+    })
 }
 
 /// Applies the compiler's sure suggestions to the libraries, which may have been written for another

@@ -332,7 +332,11 @@ impl Loader<'_> {
             module,
             file,
             shape,
-            if is_trait { ItemKind::Trait { members } } else { ItemKind::Impl { members } },
+            if is_trait {
+                ItemKind::Trait { members }
+            } else {
+                ItemKind::Impl { members, is_inherent }
+            },
         );
         for member in shapes {
             let source = &self.program.files[file];

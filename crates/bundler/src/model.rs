@@ -88,6 +88,7 @@ pub enum ItemKind {
     },
     Impl {
         members: Vec<ItemId>,
+        is_inherent: bool,
     },
     /// Of a trait or an `impl`. An optional one is kept only if its name is mentioned.
     Member {
@@ -121,6 +122,15 @@ impl Program {
 
     pub fn owner(&self, item: ItemId) -> CrateId {
         self.modules[self.items[item].module].owner
+    }
+
+    pub fn is_provided(&self, item: ItemId) -> bool {
+        self.crates[self.owner(item)].is_provided
+    }
+
+    /// Whether a member has to stay for as long as its trait or `impl` does.
+    pub fn is_required(&self, member: ItemId) -> bool {
+        matches!(self.items[member].kind, ItemKind::Member { is_optional: false, .. })
     }
 
     pub fn parent(&self, module: ModuleId) -> Option<ModuleId> {

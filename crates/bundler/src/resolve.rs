@@ -25,7 +25,7 @@ pub struct Found {
 }
 
 impl Found {
-    fn new(target: Target) -> Self {
+    pub fn new(target: Target) -> Self {
         Found { target, via: Vec::new(), beyond: 0 }
     }
 
@@ -92,7 +92,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// What the path of a `use` means in `module`. In edition 2015 it starts at the crate's root.
-    pub fn use_path(&self, module: ModuleId, path: &Path, want: Want) -> Vec<Found> {
+    fn use_path(&self, module: ModuleId, path: &Path, want: Want) -> Vec<Found> {
         let is_global = path.is_global || self.program.crate_of(module).is_edition_2015;
         self.path(module, &Path { is_global, segments: path.segments.clone() }, want)
     }

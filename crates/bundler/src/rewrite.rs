@@ -208,7 +208,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn edit_path(&self, path: &Path, span: Span, usage: Usage) -> Option<Edit> {
-        let (program, head) = (self.resolver.program, path.head());
+        let head = path.head();
         let is_local_inner =
             matches!(self.kind(), Some(ItemKind::Macro { is_local_inner: true, .. }));
         let is_exported =
@@ -223,7 +223,7 @@ impl<'a> Rewriter<'a> {
                 && path.segments.len() == 1
                 && is_exported() =>
             {
-                format!("{}::{head}", program.crate_path(program.modules[self.module].owner))
+                format!("{}::{head}", self.own_path())
             }
             _ => return None,
         };

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 const MIB: f64 = (1 << 20) as f64;
 /// The greatest limit accepted, in seconds or MiB.
-pub const LARGEST_LIMIT: f64 = 1e6;
+const LARGEST_LIMIT: f64 = 1e6;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]

@@ -52,7 +52,7 @@ fn types_in(
 ) -> Requirement {
     let program = resolver.program;
     let as_type = |found: Found| match found.target {
-        Target::Item(item) if !program.crates[program.owner(item)].is_provided => matches!(
+        Target::Item(item) if !program.is_provided(item) => matches!(
             program.items[item].kind,
             ItemKind::Type { .. } | ItemKind::Trait { .. } | ItemKind::Call
         )
@@ -115,15 +115,7 @@ impl Marker<'_> {
                 continue;
             }
             match &program.items[*item].kind {
-                ItemKind::Impl { members }
-                    if !ImplHeader::at(
-                        program.source(*item),
-                        program.items[*item].shape.keyword,
-                    )
-                    .has_trait =>
-                {
-                    self.keep_mentioned(members);
-                }
+                ItemKind::Impl { members, is_inherent: true } => self.keep_mentioned(members),
                 _ => self.keep(*item),
             }
         }
@@ -140,10 +132,8 @@ impl Marker<'_> {
 
     fn keep_mentioned(&mut self, members: &[ItemId]) {
         for &member in members {
-            let item = &self.program.items[member];
-            if self.mentions.contains_key(&item.name)
-                || matches!(item.kind, ItemKind::Member { is_optional: false, .. })
-            {
+            let is_mentioned = self.mentions.contains_key(&self.program.items[member].name);
+            if is_mentioned || self.program.is_required(member) {
                 self.keep(member);
             }
         }

@@ -92,10 +92,6 @@ impl Marker<'_> {
         self.marks.items.contains(&item)
     }
 
-    fn is_provided(&self, item: ItemId) -> bool {
-        self.program.crates[self.program.owner(item)].is_provided
-    }
-
     fn is_refused(&self, import: ItemId) -> bool {
         self.resolver.import(import).iter().any(|found| matches!(found.target, Target::Refused(_)))
     }
@@ -103,7 +99,7 @@ impl Marker<'_> {
     fn keep(&mut self, id: ItemId) {
         let item = &self.program.items[id];
         if !matches!(item.kind, ItemKind::Disabled)
-            && !self.is_provided(id)
+            && !self.program.is_provided(id)
             && self.marks.items.insert(id)
         {
             self.pending.push(id);
@@ -122,7 +118,7 @@ impl Marker<'_> {
     fn keep_found(&mut self, found: &Found) {
         for &import in &found.via {
             self.keep_module(self.program.items[import].module);
-            if self.is_provided(import) {
+            if self.program.is_provided(import) {
                 return;
             }
             self.keep(import);

@@ -1,7 +1,7 @@
 //! Keeps what a kept item names.
 
 use super::Marker;
-use crate::model::{ItemId, ItemKind, ModuleId, USER};
+use crate::model::{CrateId, ItemId, ItemKind, ModuleId, USER};
 use crate::resolve::{Found, Head, Target, Want};
 use crate::syntax::imports::{Import, Path};
 use crate::syntax::references::{self, Reference, Usage};
@@ -37,15 +37,12 @@ impl Marker<'_> {
             ItemKind::Import(_) => {
                 self.resolver.import(id).iter().for_each(|found| self.keep_found(found))
             }
-            ItemKind::Trait { members } | ItemKind::Impl { members } => {
+            ItemKind::Trait { members } | ItemKind::Impl { members, .. } => {
                 let header_end =
                     item.shape.brace(self.program.source(id)).unwrap_or(item.shape.span.end);
                 self.scan(id, item.shape.span.start..header_end, scope);
                 for &member in members {
-                    if matches!(
-                        self.program.items[member].kind,
-                        ItemKind::Member { is_optional: false, .. }
-                    ) {
+                    if self.program.is_required(member) {
                         self.keep(member);
                     }
                 }
@@ -179,61 +176,62 @@ impl Marker<'_> {
     }
 
     fn follow_macro(&mut self, code: &Code, path: &Path, end: usize) {
-        let Scope { module, last_macro } = code.scope;
-        let (program, name) = (self.program, path.head());
-        let is_macro = |found: &Found| matches!(found.target, Target::Item(_));
-        let mut found = self.meanings(code, path, Want::Macro);
-        if path.segments.len() == 1 {
-            let caller = &program.items[code.item];
-            if matches!(caller.kind, ItemKind::Macro { is_local_inner: true, .. }) {
-                found = self.resolver.lookup(
-                    program.crate_of(caller.module).root,
-                    name,
-                    Want::Macro,
-                    false,
-                );
-            }
-            let is_imported = found.iter().any(is_macro);
-            let textual = program.textual_macros(last_macro, name);
-            if let Some(&nearest) = textual.first()
-                && matches!(program.items[nearest].kind, ItemKind::Macro { is_shared: true, .. })
-                && program.owner(nearest) != USER
-                && !is_imported
-            {
-                self.provide(module, format!("crate::{} as {name}", program.shared_name(nearest)));
-            }
-            for &library in program.crate_of(module).macro_uses.iter().rev() {
-                if textual.is_empty() && !found.iter().any(is_macro) {
-                    let exported = self.resolver.lookup(
-                        program.crates[library].root,
-                        name,
-                        Want::Macro,
-                        false,
-                    );
-                    if exported.iter().any(is_macro) {
-                        self.provide(module, format!("{}::{name}", program.crate_path(library)));
-                        found.extend(exported);
-                    }
-                }
-            }
-            found.extend(textual.into_iter().map(|item| Found {
-                target: Target::Item(item),
-                via: Vec::new(),
-                beyond: 0,
-            }));
-            if matches!(name, "write" | "writeln") {
-                self.mention(module, "write_fmt");
-            }
-        }
+        let found = match &path.segments[..] {
+            [_] => self.bare_macro(code, path),
+            _ => self.meanings(code, path, Want::Macro),
+        };
         for found in found {
             self.keep_found(&found);
             if let Target::Item(item) = found.target
-                && matches!(program.items[item].kind, ItemKind::Macro { .. })
+                && matches!(self.program.items[item].kind, ItemKind::Macro { .. })
                 && self.is_kept(item)
             {
                 self.expand(code, item, end + 1);
             }
         }
+    }
+
+    /// The meanings of a macro's bare name. Textual scope and `#[macro_use]` do not survive the
+    /// renaming of shared macros, so those get an import.
+    fn bare_macro(&mut self, code: &Code, path: &Path) -> Vec<Found> {
+        let Scope { module, last_macro } = code.scope;
+        let (program, resolver, name) = (self.program, self.resolver, path.head());
+        let exported = |library: CrateId| {
+            resolver.lookup(program.crates[library].root, name, Want::Macro, false)
+        };
+        let has_macro =
+            |found: &[Found]| found.iter().any(|found| matches!(found.target, Target::Item(_)));
+        if matches!(name, "write" | "writeln") {
+            self.mention(module, "write_fmt");
+        }
+
+        let mut found = match program.items[code.item].kind {
+            ItemKind::Macro { is_local_inner: true, .. } => exported(program.owner(code.item)),
+            _ => self.meanings(code, path, Want::Macro),
+        };
+        let textual = program.textual_macros(last_macro, name);
+        match textual.first() {
+            _ if has_macro(&found) => {}
+            Some(&nearest) => {
+                let is_shared =
+                    matches!(program.items[nearest].kind, ItemKind::Macro { is_shared: true, .. });
+                if is_shared && program.owner(nearest) != USER {
+                    self.provide(
+                        module,
+                        format!("crate::{} as {name}", program.shared_name(nearest)),
+                    );
+                }
+            }
+            None => {
+                let mut libraries = program.crate_of(module).macro_uses.iter().rev();
+                if let Some(&library) = libraries.find(|&&library| has_macro(&exported(library))) {
+                    self.provide(module, format!("{}::{name}", program.crate_path(library)));
+                    found.extend(exported(library));
+                }
+            }
+        }
+        found.extend(textual.into_iter().map(Target::Item).map(Found::new));
+        found
     }
 
     fn expand(&mut self, code: &Code, definition: ItemId, arguments: usize) {

@@ -82,7 +82,7 @@ impl Printer<'_> {
                     self.module(*module)?;
                     self.text += "}";
                 }
-                ItemKind::Trait { members } | ItemKind::Impl { members }
+                ItemKind::Trait { members } | ItemKind::Impl { members, .. }
                     if let Some(brace) = shape.brace(source) =>
                 {
                     self.copy(id, shape.span.start..brace + 1)?;

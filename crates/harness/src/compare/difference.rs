@@ -23,6 +23,7 @@ pub struct Excerpt {
     pub line: u64,
     /// In characters, from 1.
     pub column: u64,
+    /// Whole lines, unless the place's own line is too long to be kept from its start.
     pub before: Vec<u8>,
     /// Empty at the end of the file.
     pub after: Vec<u8>,
@@ -60,6 +61,11 @@ impl Excerpt {
             column += rest.iter().filter(|&&byte| !continues_character(byte)).count() as u64;
             let length = chunk.len();
             earlier.consume(length);
+        }
+        if start > 0
+            && let Some(end) = before.iter().position(|&byte| byte == b'\n')
+        {
+            before.drain(..=end);
         }
         Ok(Excerpt { line, column, before, after })
     }

@@ -102,6 +102,13 @@ fn kattis_flags_set_each_rule_on_its_own() {
 }
 
 #[test]
+fn the_context_of_a_difference_holds_no_part_of_a_line() {
+    let [output, answer] = ["x", "y"].map(|last| format!("{}\nwhole\n{last}", "long ".repeat(200)));
+    let found = difference(Comparison::exact(), output.as_bytes(), answer.as_bytes()).unwrap();
+    assert_eq!(found.output.before, b"whole\n");
+}
+
+#[test]
 fn a_difference_is_placed_by_line_and_character() {
     let message = |output: &str, answer: &str| {
         difference(Comparison::lines(None), output.as_bytes(), answer.as_bytes())

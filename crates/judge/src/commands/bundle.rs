@@ -206,8 +206,9 @@ fn check(bundle: &Bundle, settings: &Settings) -> Result<Status> {
             "In edition {edition}: {} passed, {} failed",
             tally.passed, tally.failed
         ));
-        if tally.status()? != Status::Success {
-            return tally.status();
+        let status = tally.status()?;
+        if status != Status::Success {
+            return Ok(status);
         }
     }
     Ok(Status::Success)

@@ -14,10 +14,9 @@ const LOOKAHEAD: usize = 128;
 
 /// The cases in `folder`, of which there must be some.
 pub fn load_cases(folder: &Path) -> Result<Vec<Case>> {
-    let cases = if folder.exists() { find_cases(folder)? } else { Vec::new() };
-    let advice =
-        if folder.exists() { "add NAME.in and NAME.out" } else { "there is no such folder" };
-    ensure!(!cases.is_empty(), "no cases in {}: {advice}", shown(folder));
+    ensure!(folder.exists(), "no cases in {}: there is no such folder", shown(folder));
+    let cases = find_cases(folder)?;
+    ensure!(!cases.is_empty(), "no cases in {}: add NAME.in and NAME.out", shown(folder));
     Ok(cases)
 }
 

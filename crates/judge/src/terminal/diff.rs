@@ -15,12 +15,8 @@ pub fn draw(difference: &Difference) -> Vec<String> {
     let digits = output.line.max(answer.line).to_string().len();
     let gutter = |label: &str, line: u64| format!("{DIM}{label:8} {line:digits$} |{DIM:#} ");
 
-    let mut earlier: Vec<&[u8]> = output.before.rsplit(|&byte| byte == b'\n').skip(1).collect();
-    // Unless the excerpt goes back to the first line, its earliest one may have lost its start.
-    if earlier.len() as u64 + 1 < output.line || output.before.len() > 500 {
-        earlier.pop();
-    }
-    let context = earlier.iter().zip(1..).take(CONTEXT_LINES).map(|(text, back)| {
+    let earlier = output.before.rsplit(|&byte| byte == b'\n').skip(1);
+    let context = earlier.zip(1..).take(CONTEXT_LINES).map(|(text, back)| {
         gutter("", output.line - back) + &clipped(&glyphs(text.trim_ascii_end()), 2 * REACH)
     });
     let mut lines: Vec<String> = context.collect();
