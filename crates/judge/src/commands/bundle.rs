@@ -7,8 +7,9 @@ use crate::judges::{self, JUDGES, Profile};
 use crate::manifest::Listing;
 use crate::settings::Settings;
 use crate::terminal::{self, shown, visible};
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::Workspace;
 use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::Package;
 use judge_bundler::{Bundle, Request};
 use judge_harness::{Case, Program, Scratch, Verdict};
 use std::fs;
@@ -71,7 +72,7 @@ pub fn run(arguments: &cli::Bundle) -> Result<Status> {
         }
     }
     match &arguments.output {
-        Some(path) => write(path, &bundle, problem)
+        Some(path) => write(path, &bundle, &workspace)
             .with_context(|| format!("cannot write {}", shown(path)))?,
         None => terminal::write_raw(bundle.text.as_bytes()).context("cannot write to stdout")?,
     }
@@ -215,29 +216,44 @@ fn check(bundle: &Bundle, settings: &Settings) -> Result<Status> {
 }
 
 /// Replaces the file in one step, unless it is one of the user's own.
-fn write(path: &Path, bundle: &Bundle, problem: Problem) -> Result<()> {
+fn write(path: &Path, bundle: &Bundle, workspace: &Workspace) -> Result<()> {
     // A terminal or a pipe cannot be replaced.
     if path.exists() && !path.is_file() {
         return Ok(fs::write(path, &bundle.text)?);
     }
     let path = path.canonicalize().or_else(|_| path::absolute(path))?;
-    if path.exists() {
-        let workspace = problem.workspace;
-        let mut own = bundle.sources.clone();
-        own.extend(["Cargo.toml", "Cargo.lock", "testdata"].map(|name| workspace.root.join(name)));
-        for member in &workspace.members {
-            own.extend(
-                [member.manifest_path.clone(), member.manifest_path.with_file_name("src")]
-                    .map(PathBuf::from),
-            );
-            own.extend(member.targets.iter().map(|target| target.src_path.clone().into()));
-        }
-        let is_own =
-            own.iter().filter_map(|own| own.canonicalize().ok()).any(|own| path.starts_with(own));
-        ensure!(!is_own, "it is one of the workspace's own files; choose another name");
-    }
+    ensure!(
+        !(path.exists() && is_own_file(&path, bundle, workspace)),
+        "it is one of the workspace's own files; choose another name"
+    );
     let stage = Scratch::inside(path.parent().unwrap_or(&path))?;
     let staged = stage.path().join("bundle");
     fs::write(&staged, &bundle.text)?;
     Ok(fs::rename(staged, path)?)
+}
+
+/// Whether the workspace needs the file at the canonical `path`. An earlier bundle may lie in a
+/// problem's folder too, so a file there counts only if the manifest or a target's source names it.
+fn is_own_file(path: &Path, bundle: &Bundle, workspace: &Workspace) -> bool {
+    let holds = |own: &Path| own.canonicalize().is_ok_and(|own| path.starts_with(own));
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mentions = [format!("mod {};", name.trim_end_matches(".rs")), format!("{name}\"")];
+    let is_or_names_it = |file: &Path| {
+        let text = fs::read_to_string(file).unwrap_or_default();
+        holds(file) || mentions.iter().any(|mention| text.contains(mention))
+    };
+    let in_member = |member: &Package| {
+        let manifest = member.manifest_path.as_std_path();
+        let roots = member.targets.iter().map(|target| target.src_path.as_std_path());
+        let mut files = roots.chain([manifest]);
+        match manifest.parent() {
+            Some(folder) if holds(folder) => {
+                holds(&folder.join("src")) || files.any(is_or_names_it)
+            }
+            _ => files.any(holds),
+        }
+    };
+    let shared = ["Cargo.toml", "Cargo.lock", "testdata"].map(|name| workspace.root.join(name));
+    shared.iter().chain(&bundle.sources).any(|own| holds(own))
+        || workspace.members.iter().any(in_member)
 }

@@ -37,6 +37,25 @@ fn the_file_goes_to_stdout_and_the_messages_to_stderr() {
 }
 
 #[test]
+fn a_file_that_the_problem_names_is_not_overwritten_but_an_earlier_bundle_is() {
+    let sandbox = Sandbox::with_problem("guarded", "fn main() {}", "", "");
+    let path = |name: &str| format!("crates/problems/guarded/{name}");
+    sandbox.configure("guarded", "checker = \"sh check.sh\"");
+    sandbox.write(
+        &path("examples/slow.rs"),
+        "mod route;\nconst TABLE: &str = include_str!(\"../table.txt\");",
+    );
+    let bundle = |name| sandbox.judge(&["bundle", "guarded", "--no-check", "-o", &path(name)]);
+    for name in ["examples/route.rs", "table.txt", "check.sh"] {
+        sandbox.write(&path(name), "mine");
+        bundle(name).assert(2, &["own files"]);
+        assert_eq!(sandbox.read(&path(name)), "mine");
+    }
+    bundle("submit.rs").assert(0, &[]);
+    bundle("submit.rs").assert(0, &[]);
+}
+
+#[test]
 fn crates_that_the_judge_has_are_not_inlined() {
     let source = "use itertools::Itertools;\n\n#[proconio::fastout]\nfn main() { println!(\"{}\", (1..3).join(\"\")); }\n";
     let sandbox = Sandbox::with_problem("provided", source, "", "12");
