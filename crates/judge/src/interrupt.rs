@@ -1,6 +1,6 @@
 //! On Ctrl-C, SIGTERM or a closed terminal, ends every program and removes every temporary file.
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, thread};
@@ -13,16 +13,32 @@ fn ending() -> MutexGuard<'static, ()> {
 }
 
 pub fn install() -> io::Result<()> {
-    let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
+    // A parent may have left this ignored, and the kernel would then discard every exit status.
+    set_ignored(SIGCHLD, false);
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGQUIT])?;
+    let under_nohup = set_ignored(SIGHUP, true);
+    if !under_nohup {
+        signals.add_signal(SIGHUP)?;
+    }
     thread::spawn(move || signals.forever().next().map(die_of));
     Ok(())
+}
+
+/// Returns whether the signal was ignored before.
+fn set_ignored(signal: i32, ignored: bool) -> bool {
+    let action = if ignored { libc::SIG_IGN } else { libc::SIG_DFL };
+    // SAFETY: neither action runs any code of ours.
+    unsafe { libc::signal(signal, action) == libc::SIG_IGN }
 }
 
 /// Cleans up, then dies of the signal itself, so that a calling script stops too.
 pub fn die_of(signal: i32) {
     let _ending = ending();
     judge_harness::shut_down();
-    let _ = signal_hook::low_level::emulate_default_handler(signal);
+    // A container's first process cannot die of a signal that it sends itself.
+    if std::process::id() != 1 {
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
     std::process::exit(128 + signal);
 }
 

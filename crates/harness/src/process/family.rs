@@ -74,9 +74,8 @@ pub fn end(leader: Pid) -> io::Result<Exit> {
         live().retain(|&process| process != leader);
         exit
     };
-    let is_leftover = |child: Pid| {
-        !live().contains(&child) && system::getsid(Some(child)) != system::getsid(None)
-    };
+    let own_session = session(system::getpid());
+    let is_leftover = |child: Pid| !live().contains(&child) && session(child) != own_session;
     if usage::children(system::getpid()).into_iter().any(is_leftover) {
         let _exclusive = CHANGING.write();
         kill_children(is_leftover);
@@ -84,6 +83,12 @@ pub fn end(leader: Pid) -> io::Result<Exit> {
     // In a shutdown this waits for good, so that no verdict is given on a run that we killed.
     drop(CHANGING.read());
     exit
+}
+
+/// 0 if the session's leader is outside this container, which rustix's `getsid` cannot return.
+fn session(process: Pid) -> libc::pid_t {
+    // SAFETY: the call takes and returns plain integers.
+    unsafe { libc::getsid(process.as_raw_nonzero().get()) }
 }
 
 pub fn kill_all_for_good() {

@@ -10,3 +10,4 @@ mod problems;
 mod referees;
 mod sandbox;
 mod stress;
+mod surroundings;

@@ -101,8 +101,14 @@ impl Sandbox {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_judge"));
-        command.args(arguments).current_dir(self.folder.path()).stdin(Stdio::null());
+        self.command_under(&[], arguments)
+    }
+
+    /// `judge`, started by another command such as `nohup`.
+    pub fn command_under(&self, parent: &[&str], arguments: &[&str]) -> Command {
+        let words = [parent, &[env!("CARGO_BIN_EXE_judge")], arguments].concat();
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).current_dir(self.folder.path()).stdin(Stdio::null());
         command
             .env("TMPDIR", self.temporary.path())
             .env_remove("JUDGE_WORKSPACE")
@@ -127,18 +133,7 @@ impl Sandbox {
     }
 
     pub fn start(&self, arguments: &[&str]) -> Background {
-        let (reader, writer) = std::io::pipe().unwrap();
-        let child = self
-            .command(arguments)
-            .stdout(writer.try_clone().unwrap())
-            .stderr(writer)
-            .spawn()
-            .unwrap();
-        let (sender, lines) = mpsc::channel();
-        std::thread::spawn(move || {
-            BufReader::new(reader).lines().try_for_each(|line| sender.send(line.unwrap()))
-        });
-        Background { child, lines }
+        Background::start(self.command(arguments))
     }
 }
 
@@ -158,6 +153,16 @@ pub struct Background {
 }
 
 impl Background {
+    pub fn start(mut command: Command) -> Self {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || {
+            BufReader::new(reader).lines().try_for_each(|line| sender.send(line.unwrap()))
+        });
+        Background { child, lines }
+    }
+
     /// The next line that holds `text`.
     #[track_caller]
     pub fn wait_for(&self, text: &str) -> String {
