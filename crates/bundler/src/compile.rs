@@ -34,6 +34,9 @@ pub fn prove(
             // The text has changed, so every edition has to be proven again.
             executables.clear();
             rounds += 1;
+        } else if let Some(name) = library_missing_a_file(&draft, &errors) {
+            let reason = "it declares a module's file inside a macro call".to_string();
+            return Err(Error::CannotInline { name, reason });
         } else {
             let mut list: Vec<_> =
                 errors.iter().map(|error| describe(error, program, &draft)).collect();
@@ -122,6 +125,15 @@ fn library_at(draft: &Draft, byte: usize) -> Option<usize> {
         start -= size;
         (start..start + size).contains(&byte)
     })
+}
+
+/// Macros are not expanded, so the `mod NAME;` in one is left without its file.
+fn library_missing_a_file(draft: &Draft, errors: &[Diagnostic]) -> Option<String> {
+    let is_missing_file =
+        |error: &&Diagnostic| error.code.as_ref().is_some_and(|code| code.code == "E0583");
+    let mut spans = errors.iter().filter(is_missing_file).flat_map(|error| &error.spans);
+    let library = spans.find_map(|span| library_at(draft, span.byte_start as usize))?;
+    Some(draft.crates[library].0.clone())
 }
 
 /// Applies the compiler's sure suggestions to the libraries, which may have been written for another

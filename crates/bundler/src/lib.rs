@@ -1,10 +1,11 @@
 //! Turns a binary crate and the parts of its dependencies that it uses into one file that bare
 //! `rustc` compiles.
 //!
-//! The stages, each in its own module: ask Cargo for the `packages`, `load` their sources as items,
-//! `mark` the items that the binary reaches (`resolve` follows the paths), `print` them (`rewrite`
-//! adapts the text), and `compile` the result.
+//! The stages, each in its own module: ask Cargo for the `packages` and what their `build_scripts`
+//! do, `load` their sources as items, `mark` the items that the binary reaches (`resolve` follows
+//! the paths), `print` them (`rewrite` adapts the text), and `compile` the result.
 
+mod build_scripts;
 mod compile;
 mod edit;
 mod error;
@@ -69,11 +70,16 @@ pub struct Bundle {
 /// Makes the file and proves that it compiles, in the empty folder `folder`.
 pub fn bundle(request: &Request, folder: &Path) -> Result<Bundle, Error> {
     let started = Instant::now();
-    let program = load::load(packages::gather(request)?)?;
+    let mut crates = packages::gather(request)?;
+    let gathering = started.elapsed();
+    build_scripts::apply(&mut crates)?;
+
+    let started = Instant::now();
+    let program = load::load(crates)?;
     let resolver = resolve::Resolver::new(&program);
     let draft = |keep| print::print(&resolver, &mark::mark(&resolver, keep)?);
     let pruned = draft(Keep::Used)?;
-    let own_time = started.elapsed();
+    let own_time = gathering + started.elapsed();
 
     // Paths are followed without type information, and macros are not expanded. What that misses
     // shows as a compile error, and then whole libraries are the safe way.

@@ -70,6 +70,10 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
 }
 
+fn names_generated_files(source: &Source) -> bool {
+    source.all().any(|at| source.at(at) == "\"OUT_DIR\"")
+}
+
 struct Loader<'a> {
     program: &'a mut Program,
     owner: CrateId,
@@ -81,11 +85,18 @@ impl Loader<'_> {
     fn load_root(&mut self) -> Result<()> {
         let Crate { root, root_file, .. } = &self.program.crates[self.owner];
         let (root, folders) = (*root, Folders::both(folder_of(root_file)));
+        let first_file = self.program.files.len();
         let mut body = self.load_file(root, Source::read(root_file)?, &folders)?;
         if let Some(stand_ins) = proconio::stand_ins(&self.program.crates[self.owner]) {
             body.items.extend(self.load_file(root, stand_ins?, &folders)?.items);
         }
         self.program.modules[root].body = body;
+
+        let Program { crates, files, .. } = &mut *self.program;
+        let owner = &mut crates[self.owner];
+        if owner.has_build_script() && files[first_file..].iter().any(names_generated_files) {
+            owner.refusal = Some("its build script generates code".to_string());
+        }
         Ok(())
     }
 
@@ -119,7 +130,7 @@ impl Loader<'_> {
     }
 
     fn attributes(&self, file: FileId, span: Span) -> Attributes<'_> {
-        Attributes::new(&self.program.files[file], span, &self.program.crates[self.owner].features)
+        Attributes::new(&self.program.files[file], span, &self.program.crates[self.owner].options)
     }
 
     fn add(&mut self, module: ModuleId, file: FileId, shape: &Shape, kind: ItemKind) -> ItemId {
@@ -356,13 +367,17 @@ impl Loader<'_> {
 fn guess_names(program: &Program, call: ItemId) -> Vec<String> {
     let (mut names, mut takes_names) = (Vec::new(), false);
     for (source, span) in program.call_texts(call) {
-        for at in items::item_level(source, span)
-            .into_iter()
-            .filter(|&at| DECLARERS.contains(&source.at(at)))
-        {
-            let name = source.at(at + 1 + usize::from(matches!(source.at(at + 1), "mut" | "ref")));
-            takes_names |= name.starts_with('$');
-            names.push(name.to_string());
+        for at in items::item_level(source, span) {
+            if source.at(at) == "use" {
+                names.extend(
+                    imports::parse(source, at + 1).iter().map(|import| import.name().into()),
+                );
+            } else if DECLARERS.contains(&source.at(at)) {
+                let name =
+                    source.at(at + 1 + usize::from(matches!(source.at(at + 1), "mut" | "ref")));
+                takes_names |= name.starts_with('$');
+                names.push(name.to_string());
+            }
         }
     }
     let (source, shape) = (program.source(call), &program.items[call].shape);

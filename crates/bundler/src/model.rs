@@ -1,6 +1,6 @@
 //! The crates, modules and items that a bundle is made from.
 
-use crate::syntax::attributes::Features;
+use crate::syntax::attributes::Options;
 use crate::syntax::imports::Import;
 use crate::syntax::items::Shape;
 use crate::syntax::{Source, Span};
@@ -28,7 +28,7 @@ pub struct Crate {
     pub name: String,
     pub root_file: PathBuf,
     pub is_edition_2015: bool,
-    pub features: Features,
+    pub options: Options,
     /// Whether the judge has it.
     pub is_provided: bool,
     /// Why it cannot be inlined, which matters only if it is used.
@@ -42,6 +42,12 @@ pub struct Crate {
     pub root: ModuleId,
     /// The name of its module in the bundle.
     pub alias: String,
+}
+
+impl Crate {
+    pub fn has_build_script(&self) -> bool {
+        self.package.targets.iter().any(cargo_metadata::Target::is_custom_build)
+    }
 }
 
 #[derive(Default)]

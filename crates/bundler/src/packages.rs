@@ -3,8 +3,9 @@
 use crate::Request;
 use crate::error::{Error, Result, at};
 use crate::model::{Crate, CrateId};
+use crate::syntax::attributes::Options;
 use cargo_metadata::{DependencyKind, Metadata, Package, PackageId, Target};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::env;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -44,10 +45,11 @@ pub fn gather(request: &Request) -> Result<Vec<Crate>> {
     let metadata: Metadata =
         serde_json::from_str(&json).map_err(|error| Error::Tool(error.to_string()))?;
 
-    let mut features: HashMap<String, BTreeSet<String>> = HashMap::new();
+    let mut features: HashMap<String, Options> = HashMap::new();
     for (enabled, package) in tree.lines().filter_map(|line| line.split_once('|')) {
         let name_and_version = package.split(' ').take(2).collect::<Vec<_>>().join(" ");
-        features.entry(name_and_version).or_default().extend(enabled.split(',').map(String::from));
+        let options = features.entry(name_and_version).or_default();
+        enabled.split(',').for_each(|feature| options.set(&format!("feature={feature}")));
     }
     let mut graph = Graph {
         request,
@@ -76,13 +78,13 @@ struct Graph<'a> {
     request: &'a Request,
     metadata: &'a Metadata,
     /// By "name vVERSION", for the packages that are really built.
-    features: HashMap<String, BTreeSet<String>>,
+    features: HashMap<String, Options>,
     crates: Vec<Crate>,
     libraries: HashMap<&'a PackageId, CrateId>,
 }
 
 impl<'a> Graph<'a> {
-    fn features(&self, package: &Package) -> Option<&BTreeSet<String>> {
+    fn features(&self, package: &Package) -> Option<&Options> {
         self.features.get(&format!("{} v{}", package.name, package.version))
     }
 
@@ -103,8 +105,6 @@ impl<'a> Graph<'a> {
             Some("it is a procedural macro")
         } else if package.links.is_some() {
             Some("it links to native code")
-        } else if package.targets.iter().any(Target::is_custom_build) {
-            Some("it has a build script, which may generate code or compile native code")
         } else {
             None
         };
@@ -120,7 +120,7 @@ impl<'a> Graph<'a> {
             name: target.name.replace('-', "_"),
             root_file: target.src_path.clone().into(),
             is_edition_2015: target.edition == cargo_metadata::Edition::E2015,
-            features: self.features(package).cloned().unwrap_or_default(),
+            options: self.features(package).cloned().unwrap_or_default(),
             is_provided: self.request.provided.iter().any(is_offered),
             refusal: refusal.map(String::from),
             externs: Default::default(),

@@ -181,10 +181,21 @@ impl<'a> Resolver<'a> {
             .flatten();
         let visible =
             items.filter(|&&item| viewer.is_none_or(|viewer| self.is_visible(item, viewer)));
+        // What is declared only under a `cfg` may come from a macro call under the opposite one.
+        let twins = self.program.modules[module].guessed_names.get(name).into_iter().flatten();
+        let may_have_twins = visible.clone().any(|&item| self.is_conditional(item));
         visible
+            .chain(twins.filter(|_| may_have_twins))
             .flat_map(|&item| self.meaning(item))
             .filter(|found| self.fits(found.target, want))
             .collect()
+    }
+
+    fn is_conditional(&self, item: ItemId) -> bool {
+        let source = self.program.source(item);
+        source
+            .trees(self.program.items[item].shape.attributes())
+            .any(|at| source.at(at + 1) == "cfg")
     }
 
     fn meaning(&self, item: ItemId) -> Vec<Found> {

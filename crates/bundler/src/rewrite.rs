@@ -63,11 +63,21 @@ impl<'a> Rewriter<'a> {
     /// In no order. Of two that overlap, only the one that starts first is to be applied.
     pub fn edits(&self, span: Span) -> Result<Vec<Edit>> {
         let mut edits = Vec::new();
-        let mut position = span.start;
+        let (mut position, mut arguments_end) = (span.start, 0);
         while position < span.end {
-            position = self.edit_token(position, &mut edits)?;
+            if self.is_macro_call(position) {
+                arguments_end = arguments_end.max(self.source.after(position + 2));
+            }
+            if position < arguments_end
+                && !self.is_user
+                && let Some(next) = self.empty_docs(position, &mut edits)
+            {
+                position = next;
+            } else {
+                position = self.edit_token(position, &mut edits)?;
+            }
         }
-        for reference in references::find(self.source, span, &self.owner.features) {
+        for reference in references::find(self.source, span, &self.owner.options) {
             match reference {
                 Reference::Import(import) => edits.extend(self.edit_import(&import)),
                 Reference::Path { path, span, usage } if !span.is_empty() => {
@@ -87,6 +97,27 @@ impl<'a> Rewriter<'a> {
         self.resolver.program.crate_path(self.resolver.program.modules[self.module].owner)
     }
 
+    fn is_macro_call(&self, position: usize) -> bool {
+        self.source.at(position + 1) == "!"
+            && matches!(self.source.kind(position + 2), Kind::Open(_))
+    }
+
+    /// A macro may insist on docs among its arguments, so there they lose only their text. Returns
+    /// the position after a `#[doc]` that starts here.
+    fn empty_docs(&self, position: usize, edits: &mut Vec<Edit>) -> Option<usize> {
+        const EMPTY: &str = "#[doc=\"\"]";
+        let source = self.source;
+        edits.extend(source.doc_comments(position).map(|bytes| Edit { bytes, text: EMPTY.into() }));
+        let bracket = attributes::bracket(source, position)?;
+        let content = source.inside(bracket);
+        (source.at(content.start) == "doc").then(|| {
+            if source.kind(content.start + 2) == Kind::Literal && content.len() == 3 {
+                edits.push(Edit::replace(source, content.start + 2..content.end, "\"\""));
+            }
+            source.after(bracket)
+        })
+    }
+
     /// Returns the next position to look at.
     fn edit_token(&self, position: usize, edits: &mut Vec<Edit>) -> Result<usize> {
         let source = self.source;
@@ -96,8 +127,7 @@ impl<'a> Rewriter<'a> {
         if !self.is_user && source.at(position) == "gen" {
             edits.push(Edit::replace(source, position..position + 1, "r#gen"));
         }
-        if source.at(position + 1) == "!"
-            && matches!(source.kind(position + 2), Kind::Open(_))
+        if self.is_macro_call(position)
             && let Some(text) = self.built_in(position)?
         {
             let mut start = position;
@@ -116,7 +146,7 @@ impl<'a> Rewriter<'a> {
             Some(source.path.with_file_name(constant_string(source, arguments.start, self.owner)?))
         };
         Ok(match source.at(position) {
-            "cfg" => match Condition::evaluate(source, arguments, &self.owner.features) {
+            "cfg" => match Condition::evaluate(source, arguments, &self.owner.options) {
                 Condition::Known(value) => Some(value.to_string()),
                 Condition::Open(text) => Some(format!("cfg!({text})")),
             },
@@ -137,8 +167,8 @@ impl<'a> Rewriter<'a> {
     }
 
     fn edit_attribute(&self, start: usize, bracket: usize, edits: &mut Vec<Edit>) -> usize {
-        let (source, features) = (self.source, &self.owner.features);
-        if let Some(end) = attributes::disabled_until(source, start, features) {
+        let (source, options) = (self.source, &self.owner.options);
+        if let Some(end) = attributes::disabled_until(source, start, options) {
             edits.push(Edit::delete(source, start..end));
             return end;
         }
@@ -160,14 +190,18 @@ impl<'a> Rewriter<'a> {
         match (source.at(content.start), &arguments[..]) {
             _ if is_dropped(&content) => edits.push(remove()),
             ("cfg", [condition]) => {
-                edits.push(match Condition::evaluate(source, condition.clone(), features) {
+                edits.push(match Condition::evaluate(source, condition.clone(), options) {
+                    // In `cfg_if!` the attribute is part of the syntax.
+                    Condition::Known(true) if source.before(start) == "if" => {
+                        Edit::replace(source, condition.clone(), "all()")
+                    }
                     Condition::Known(true) => remove(),
                     Condition::Known(false) => Edit::replace(source, condition.clone(), "any()"),
                     Condition::Open(text) => Edit::replace(source, condition.clone(), text),
                 })
             }
             ("cfg_attr", [condition, rest @ ..]) => {
-                edits.push(match Condition::evaluate(source, condition.clone(), features) {
+                edits.push(match Condition::evaluate(source, condition.clone(), options) {
                     _ if rest.iter().all(is_dropped) => remove(),
                     Condition::Known(false) => remove(),
                     Condition::Known(true) => Edit::replace(source, condition.clone(), "all()"),

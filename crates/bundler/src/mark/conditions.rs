@@ -65,7 +65,7 @@ fn types_in(
         }
         _ => None,
     };
-    let references = references::find(source, span, &program.crate_of(module).features);
+    let references = references::find(source, span, &program.crate_of(module).options);
     references
         .into_iter()
         .filter_map(meanings)

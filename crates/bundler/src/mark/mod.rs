@@ -41,7 +41,6 @@ struct Marker<'a> {
     bounds: HashSet<ItemId>,
     /// Each macro's body is scanned once for each scope that calls it.
     expanded: HashSet<(ItemId, Scope)>,
-    refused: Option<CrateId>,
 }
 
 pub fn mark(resolver: &Resolver, keep: Keep) -> Result<Marks> {
@@ -55,7 +54,6 @@ pub fn mark(resolver: &Resolver, keep: Keep) -> Result<Marks> {
         traits: BTreeMap::new(),
         bounds: HashSet::new(),
         expanded: HashSet::new(),
-        refused: program.crates[USER].refusal.as_ref().map(|_| USER),
     };
     let conditions = conditions::list(resolver);
     marker.marks.crates.insert(USER);
@@ -78,13 +76,12 @@ pub fn mark(resolver: &Resolver, keep: Keep) -> Result<Marks> {
             marker.scan_item(item);
         }
     }
-    match marker.refused.map(|id| &program.crates[id]) {
-        Some(refused) => Err(Error::CannotInline {
-            name: refused.package.name.to_string(),
-            reason: refused.refusal.clone().unwrap_or_default(),
-        }),
-        None => Ok(marker.marks),
+    for used in marker.marks.crates.iter().map(|&id| &program.crates[id]) {
+        if let Some(reason) = used.refusal.clone() {
+            return Err(Error::CannotInline { name: used.package.name.to_string(), reason });
+        }
     }
+    Ok(marker.marks)
 }
 
 impl Marker<'_> {
@@ -129,7 +126,7 @@ impl Marker<'_> {
                 self.keep_module(self.program.items[item].module);
                 self.keep(item);
             }
-            Target::Refused(id) => self.refused = self.refused.or(Some(id)),
+            Target::Refused(id) => drop(self.marks.crates.insert(id)),
             Target::Standard => {}
         }
     }

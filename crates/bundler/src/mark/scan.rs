@@ -81,8 +81,8 @@ impl Marker<'_> {
     }
 
     fn scan(&mut self, item: ItemId, span: Span, scope: Scope) {
-        let features = &self.program.crates[self.program.owner(item)].features;
-        let references = references::find(self.program.source(item), span, features);
+        let options = &self.program.crates[self.program.owner(item)].options;
+        let references = references::find(self.program.source(item), span, options);
         let imports = references.iter().filter_map(|reference| match reference {
             Reference::Import(import) => Some(import),
             _ => None,

@@ -44,7 +44,8 @@ impl Printer<'_> {
                 Piece::Original(bytes) => &source.text[bytes],
                 Piece::New(text) => text,
             });
-        Ok(pieces.chain([" "]).collect())
+        // What is left of it may end in a line comment.
+        Ok(pieces.chain(["\n"]).collect())
     }
 
     fn copy(&mut self, item: ItemId, span: Span) -> Result<()> {
@@ -154,7 +155,7 @@ impl Printer<'_> {
             false => (format!("use {prefix}"), leaf),
         };
         let leaves =
-            imports.entry(format!("{} {visibility} {start}", attributes.trim())).or_default();
+            imports.entry(format!("{}\n{visibility} {start}", attributes.trim())).or_default();
         leaves.push(leaf);
         Ok(())
     }

@@ -3,9 +3,24 @@
 use super::{Source, Span};
 use std::collections::BTreeSet;
 
-pub type Features = BTreeSet<String>;
+/// The `cfg` options that Cargo sets for a crate: its features, and those of its build script.
+#[derive(Clone, Default)]
+pub struct Options(BTreeSet<(String, Option<String>)>);
 
-/// A `cfg` condition. Features and `test` are known here; targets and the rest are the judge's.
+impl Options {
+    /// `option` is `name` or `name="value"`.
+    pub fn set(&mut self, option: &str) {
+        let (name, value) = option.split_once('=').unzip();
+        let value = value.map(|value| value.trim().trim_matches('"').to_string());
+        self.0.insert((name.unwrap_or(option).trim().to_string(), value));
+    }
+
+    fn has(&self, name: &str, value: Option<String>) -> bool {
+        self.0.contains(&(name.to_string(), value))
+    }
+}
+
+/// A `cfg` condition. Cargo's options and `test` are known here; targets and the rest are the judge's.
 #[derive(Debug, PartialEq)]
 pub enum Condition {
     Known(bool),
@@ -13,17 +28,17 @@ pub enum Condition {
 }
 
 impl Condition {
-    pub fn evaluate(source: &Source, span: Span, features: &Features) -> Self {
+    pub fn evaluate(source: &Source, span: Span, options: &Options) -> Self {
         let name = source.at(span.start);
+        let value = source.string(span.start + 2).filter(|_| span.len() == 3);
         let operands = || {
             let list = source.comma_separated(source.inside(span.start + 1));
-            list.into_iter().map(|operand| Self::evaluate(source, operand, features))
+            list.into_iter().map(|operand| Self::evaluate(source, operand, options))
         };
         match (name, source.at(span.start + 1)) {
             ("test" | "doc" | "doctest", _) => Condition::Known(false),
-            ("feature", "=") if let Some(feature) = source.string(span.start + 2) => {
-                Condition::Known(features.contains(&feature))
-            }
+            _ if options.has(name, value.clone()) => Condition::Known(true),
+            ("feature", "=") if value.is_some() => Condition::Known(false),
             ("not", "(") => match operands().next() {
                 Some(Condition::Known(value)) => Condition::Known(!value),
                 Some(Condition::Open(text)) => Condition::Open(format!("not({text})")),
@@ -68,12 +83,12 @@ pub fn skip(source: &Source, mut position: usize, opening: &str) -> usize {
 /// The contents of a run of attributes, with each `cfg_attr` that holds opened up.
 pub struct Attributes<'a> {
     source: &'a Source,
-    features: &'a Features,
+    options: &'a Options,
     contents: Vec<Span>,
 }
 
 impl<'a> Attributes<'a> {
-    pub fn new(source: &'a Source, span: Span, features: &'a Features) -> Self {
+    pub fn new(source: &'a Source, span: Span, options: &'a Options) -> Self {
         let mut pending: Vec<Span> = source
             .trees(span)
             .filter(|&at| source.at(at) == "[")
@@ -85,13 +100,12 @@ impl<'a> Attributes<'a> {
                 contents.push(content);
             } else if let [condition, rest @ ..] =
                 &source.comma_separated(source.inside(content.start + 1))[..]
-                && Condition::evaluate(source, condition.clone(), features)
-                    == Condition::Known(true)
+                && Condition::evaluate(source, condition.clone(), options) == Condition::Known(true)
             {
                 pending.extend_from_slice(rest);
             }
         }
-        Attributes { source, features, contents }
+        Attributes { source, options, contents }
     }
 
     pub fn find(&self, name: &str) -> Option<Span> {
@@ -106,7 +120,7 @@ impl<'a> Attributes<'a> {
                 Condition::evaluate(
                     self.source,
                     self.source.inside(content.start + 1),
-                    self.features,
+                    self.options,
                 ) == Condition::Known(false)
             }
             _ => false,
@@ -116,9 +130,9 @@ impl<'a> Attributes<'a> {
 
 /// The end of the item or statement whose attributes start here, if they disable it. Other things,
 /// such as fields and match arms, stay in the text under a `cfg` that never holds.
-pub fn disabled_until(source: &Source, position: usize, features: &Features) -> Option<usize> {
+pub fn disabled_until(source: &Source, position: usize, options: &Options) -> Option<usize> {
     let body = skip(source, position, "[");
-    if body == position || !Attributes::new(source, position..body, features).disable() {
+    if body == position || !Attributes::new(source, position..body, options).disable() {
         return None;
     }
     let shape = super::items::Shape::at(source, position);
@@ -139,6 +153,9 @@ pub fn disabled_until(source: &Source, position: usize, features: &Features) -> 
     ]
     .contains(&keyword);
     let is_macro_call = source.at(body + 1) == "!" && shape.span.end == source.after(body + 2) + 1;
-    let is_block = source.at(body) == "{" && source.at(shape.span.end) != ",";
+    // In `cfg_if!`, a block after `if` is one arm of a chain.
+    let is_block = source.at(body) == "{"
+        && source.at(shape.span.end) != ","
+        && source.before(position) != "if";
     (is_item || is_macro_call || is_block).then_some(shape.span.end)
 }

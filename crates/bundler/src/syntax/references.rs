@@ -1,6 +1,6 @@
 //! The names that a stretch of code refers to.
 
-use super::attributes::{Features, disabled_until};
+use super::attributes::{Options, disabled_until};
 use super::imports::{self, Import, Path};
 use super::items::Shape;
 use super::{Kind, Source, Span};
@@ -37,14 +37,14 @@ fn is_keyword(word: &str) -> bool {
     keywords.split(' ').any(|keyword| keyword == word)
 }
 
-pub fn find(source: &Source, span: Span, features: &Features) -> Vec<Reference> {
+pub fn find(source: &Source, span: Span, options: &Options) -> Vec<Reference> {
     let (mut references, mut position, mut arguments_end) = (Vec::new(), span.start, 0);
     while position < span.end {
         let (start, text, before) = (position, source.at(position), source.before(position));
         position += 1;
         match source.kind(start) {
             _ if text == "#" => {
-                position = disabled_until(source, start, features).unwrap_or(position)
+                position = disabled_until(source, start, options).unwrap_or(position)
             }
             _ if text == "use" && source.at(position) != "<" => {
                 references

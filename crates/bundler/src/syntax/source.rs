@@ -175,6 +175,12 @@ impl Source {
         &self.text[self.bytes(span)]
     }
 
+    /// The bytes of the doc comments just before this token.
+    pub fn doc_comments(&self, position: usize) -> Option<Range<usize>> {
+        let token = self.tokens.get(position).filter(|token| token.kind != Kind::Close)?;
+        Some(token.lead..token.bytes.start).filter(|bytes| !bytes.is_empty())
+    }
+
     /// The bytes to delete so that `span` leaves no trace: its doc comments too, and its whole lines
     /// and a blank one above if it has them to itself.
     pub fn extent(&self, span: Span) -> Range<usize> {

@@ -1,4 +1,4 @@
-//! proconio, itertools and ac-library-rs.
+//! proconio, itertools, ac-library-rs and num-integer.
 
 use crate::project::{EVERY_EDITION, Project, USUAL};
 use std::fs;
@@ -114,6 +114,14 @@ fn ac_library_works() {
         "fn main() { print!(\"{}\", ac_library::Dsu::new(2).merge(0, 1)) }",
     );
     assert!(small.bundle(&[2021], "", "0").text.len() < 2 * KIB);
+}
+
+#[test]
+fn num_integer_works() {
+    let source = r#"
+        use num_integer::{gcd, Integer, Roots};
+        fn main() { print!("{} {} {}", gcd(12_u64, 18), 4_i64.lcm(&6), 99_u32.sqrt()) }"#;
+    Project::new("num-integer = \"0.1\"", source).bundle(&EVERY_EDITION, "", "6 12 9");
 }
 
 /// The code blocks in itertools' own documentation that can run on their own.

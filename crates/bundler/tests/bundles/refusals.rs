@@ -37,34 +37,28 @@ fn broken_source_is_an_error_with_its_place_and_never_a_panic() {
 }
 
 #[test]
-fn a_procedural_macro_or_a_build_script_is_refused_by_name_but_only_if_it_is_used() {
-    let libraries = r#"
-//- magic/Cargo.toml
-package = { name = "magic", version = "0.1.0", edition = "2021" }
-lib = { proc-macro = true }
-//- magic/src/lib.rs
-//- made/Cargo.toml
-package = { name = "made", version = "0.1.0", edition = "2021" }
-//- made/build.rs
-fn main() {}
-//- made/src/lib.rs
-"#;
-    let dependencies = "magic = { path = \"magic\" }\nmade = { path = \"made\" }";
+fn what_cannot_be_inlined_is_refused_by_name_but_only_if_it_is_used() {
+    let libraries = include_str!("../fixtures/refused.txt");
+    let dependencies = ["magic", "made", "native", "stamped", "broken", "branching"]
+        .map(|name| format!("{name} = {{ path = \"{name}\" }}\n"));
+    let project = Project::new(&dependencies.concat(), libraries);
     let uses = [
-        ("#[derive(magic::Trick)] struct Hat;", "magic"),
-        ("#[macro_use] extern crate magic;", "magic"),
-        ("use made::*;", "made"),
+        ("#[derive(magic::Trick)] struct Hat;", "magic", "procedural macro"),
+        ("#[macro_use] extern crate magic;", "magic", "procedural macro"),
+        ("use made::*;", "made", "generates code"),
+        ("use native::*;", "native", "native code"),
+        ("use stamped::*;", "stamped", "generates values"),
+        ("use broken::*;", "broken", "script fails"),
+        ("use branching::WIDTH;", "branching", "inside a macro call"),
     ];
-    for (code, culprit) in uses {
-        let project = Project::new(dependencies, &format!("{code} fn main() {{}}{libraries}"));
+    for (code, culprit, cause) in uses {
+        project.write("src/main.rs", &format!("{code} fn main() {{}}"));
+        let error = error(&project, 2021);
         assert!(
-            matches!(error(&project, 2021), Error::CannotInline { name, .. } if name == culprit),
-            "{code}"
+            matches!(&error, Error::CannotInline { name, reason } if name == culprit && reason.contains(cause)),
+            "{code}: {error}"
         );
     }
-    Project::new(dependencies, &format!("fn main() {{ print!(\"1\") }}{libraries}")).bundle(
-        &[2021],
-        "",
-        "1",
-    );
+    project.write("src/main.rs", "fn main() { print!(\"1\") }");
+    project.bundle(&[2021], "", "1");
 }

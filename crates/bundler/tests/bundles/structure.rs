@@ -55,3 +55,28 @@ pub mod numbers { pub fn seven() -> u8 { 7 } }
     assert!(bundle.is_unpruned);
     project.assert_prints(&bundle, "", "7");
 }
+
+#[test]
+fn a_macro_s_arguments_keep_the_attributes_that_it_needs() {
+    let files = include_str!("../fixtures/macro-arguments.txt");
+    let project = Project::new("kit = { path = \"kit\" }", files);
+    let text = project.bundle(&EVERY_EDITION, "", "3 fast 64 3").text;
+    assert!(!text.contains("DROPPED"), "{text}");
+}
+
+#[test]
+fn the_options_that_a_build_script_sets_hold_in_the_bundle() {
+    let files = r#"fn main() { print!("{} {:?}", kit::PROBED, kit::WIDTHS) }
+//- kit/Cargo.toml
+package = { name = "kit", version = "0.1.0", edition = "2021" }
+//- kit/build.rs
+fn main() { println!("cargo:rustc-cfg=probed\ncargo:rustc-cfg=width=\"64\"") }
+//- kit/src/lib.rs
+#[cfg(probed)]
+pub const PROBED: &str = "yes";
+#[cfg(not(probed))]
+pub const PROBED: &str = "no";
+pub const WIDTHS: [bool; 3] = [cfg!(width = "64"), cfg!(width = "32"), cfg!(width)];
+"#;
+    Project::new("kit = { path = \"kit\" }", files).bundle(&[2021], "", "yes [true, false, false]");
+}
