@@ -1,7 +1,7 @@
 //! Keeps what a kept item names.
 
 use super::Marker;
-use crate::model::{CrateId, ItemId, ItemKind, ModuleId, USER};
+use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program, USER};
 use crate::resolve::{Found, Head, Target, Want};
 use crate::syntax::imports::{Import, Path};
 use crate::syntax::references::{self, Reference, Usage};
@@ -27,6 +27,11 @@ struct Code<'a> {
     scope: Scope,
     /// The imports in its blocks, taken to hold for all of it.
     imports: Vec<&'a Import>,
+}
+
+fn as_macro(program: &Program, found: &Found) -> Option<ItemId> {
+    let Target::Item(item) = found.target else { return None };
+    matches!(program.items[item].kind, ItemKind::Macro { .. }).then_some(item)
 }
 
 impl Marker<'_> {
@@ -182,8 +187,7 @@ impl Marker<'_> {
         };
         for found in found {
             self.keep_found(&found);
-            if let Target::Item(item) = found.target
-                && matches!(self.program.items[item].kind, ItemKind::Macro { .. })
+            if let Some(item) = as_macro(self.program, &found)
                 && self.is_kept(item)
             {
                 self.expand(code, item, end + 1);
@@ -200,7 +204,7 @@ impl Marker<'_> {
             resolver.lookup(program.crates[library].root, name, Want::Macro, false)
         };
         let has_macro =
-            |found: &[Found]| found.iter().any(|found| matches!(found.target, Target::Item(_)));
+            |found: &[Found]| found.iter().any(|found| as_macro(program, found).is_some());
         if matches!(name, "write" | "writeln") {
             self.mention(module, "write_fmt");
         }

@@ -100,6 +100,20 @@ fn every_way_of_naming_a_crate_works() {
 }
 
 #[test]
+fn a_glob_of_variants_in_a_block_hides_no_macro() {
+    let source = r#"
+        #[macro_use] extern crate proconio;
+        #[derive(Debug)]
+        enum Turn { Left }
+        fn main() {
+            use crate::Turn::*;
+            input! { count: u8 }
+            print!("{:?} {}", Left, count);
+        }"#;
+    Project::new(USUAL, source).bundle(&[2015, 2021], "3", "Left 3");
+}
+
+#[test]
 fn ac_library_works() {
     let project =
         Project::new("ac-library-rs = \"0.2\"", include_str!("../fixtures/ac-library.txt"));
