@@ -9,6 +9,7 @@ use cargo_metadata::Message;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use std::ffi::OsString;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -136,26 +137,33 @@ fn library_missing_a_file(draft: &Draft, errors: &[Diagnostic]) -> Option<String
     Some(draft.crates[library].0.clone())
 }
 
-/// Applies the compiler's sure suggestions to the libraries, which may have been written for another
-/// edition, and says whether there were any. The user's code is never touched.
-fn mend_libraries(draft: &mut Draft, errors: &[Diagnostic]) -> bool {
+/// The changes that mend an error with no change of meaning.
+fn sure_fixes(error: &Diagnostic) -> Vec<(Range<usize>, &str)> {
+    let bytes = |span: &DiagnosticSpan| span.byte_start as usize..span.byte_end as usize;
+    // The compiler suggests nothing for this rule of edition 2024.
+    if let ("extern blocks must be unsafe", [block]) = (&*error.message, &error.spans[..]) {
+        let start = bytes(block).start;
+        return vec![(start..start, " unsafe ")];
+    }
     let is_sure = |span: &&DiagnosticSpan| {
         span.file_name == FILE
             && span.suggestion_applicability == Some(Applicability::MachineApplicable)
     };
-    let advice = errors.iter().filter_map(|error| {
-        error.children.iter().find(|child| child.spans.iter().any(|span| is_sure(&span)))
-    });
-    let mut fixes: Vec<&DiagnosticSpan> =
-        advice.flat_map(|child| &child.spans).filter(is_sure).collect();
-    fixes.sort_by_key(|span| (span.byte_start, span.byte_end));
-    fixes.dedup_by_key(|span| (span.byte_start, span.byte_end));
+    let advice = error.children.iter().find(|child| child.spans.iter().any(|span| is_sure(&span)));
+    let spans = advice.into_iter().flat_map(|child| &child.spans).filter(is_sure);
+    spans.filter_map(|span| Some((bytes(span), span.suggested_replacement.as_deref()?))).collect()
+}
+
+/// Mends the libraries, which may have been written for another edition, and says whether it could.
+/// The user's code is never touched.
+fn mend_libraries(draft: &mut Draft, errors: &[Diagnostic]) -> bool {
+    let mut fixes: Vec<_> = errors.iter().flat_map(sure_fixes).collect();
+    fixes.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
+    fixes.dedup_by_key(|(bytes, _)| bytes.clone());
 
     let mut untouched = usize::MAX;
-    for fix in fixes.into_iter().rev() {
-        let bytes = fix.byte_start as usize..fix.byte_end as usize;
-        if let (Some(library), Some(text)) =
-            (library_at(draft, bytes.start), &fix.suggested_replacement)
+    for (bytes, text) in fixes.into_iter().rev() {
+        if let Some(library) = library_at(draft, bytes.start)
             && bytes.end <= untouched
         {
             draft.crates[library].1 = draft.crates[library].1 + text.len() - bytes.len();

@@ -284,8 +284,12 @@ impl<'a> Resolver<'a> {
                     ItemKind::Type { .. } => {}
                     _ => guessed.push(source),
                 },
-                Target::Standard | Target::Refused(_) => {
-                    unread.extend(must_exist.then_some(source))
+                Target::Standard => unread.extend(must_exist.then_some(source)),
+                // A macro's argument is looked up as every kind of thing, and need be only one.
+                Target::Refused(_) => {
+                    if must_exist && self.lookup(module, name, Want::Anything, false).is_empty() {
+                        unread.push(source);
+                    }
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Keeps what nothing names: `impl` blocks, methods, macro calls and the imports of traits.
 
 use super::Marker;
-use crate::model::{ItemId, ItemKind, ModuleId, USER};
+use crate::model::{ItemId, ItemKind, ModuleId, Program, USER};
 use crate::resolve::{Found, Resolver, Target, Want};
 use crate::syntax::items::{self, ImplHeader};
 use crate::syntax::references::{self, Reference};
@@ -10,7 +10,7 @@ use crate::syntax::{Kind, Source, Span};
 /// Holds when at least one item of each list is kept.
 type Requirement = Vec<Vec<ItemId>>;
 
-/// An `impl` or a macro call, which is needed when any of the requirements holds.
+/// An item that nothing names, which is needed when any of the requirements holds.
 pub struct Condition {
     item: ItemId,
     requirements: Vec<Requirement>,
@@ -22,6 +22,7 @@ pub fn list(resolver: &Resolver) -> Vec<Condition> {
         let requirements = match program.items[item].kind {
             ItemKind::Impl { .. } => vec![subjects(resolver, item)],
             ItemKind::Call => call_requirements(resolver, item),
+            ItemKind::Value if works_unnamed(program, item) => vec![Requirement::new()],
             _ => return None,
         };
         Some(Condition { item, requirements })
@@ -30,6 +31,13 @@ pub fn list(resolver: &Resolver) -> Vec<Condition> {
         .filter(|&item| program.owner(item) != USER)
         .filter_map(condition)
         .collect()
+}
+
+/// Whether the compiler or the linker finds a function or a static by its attributes.
+fn works_unnamed(program: &Program, item: ItemId) -> bool {
+    const HOOKS: [&str; 5] =
+        ["global_allocator", "no_mangle", "export_name", "link_section", "used"];
+    program.items[item].shape.attributes().any(|at| HOOKS.contains(&program.source(item).at(at)))
 }
 
 /// The libraries' traits and types in the header of an `impl`.

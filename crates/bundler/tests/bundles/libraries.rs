@@ -100,6 +100,12 @@ fn every_way_of_naming_a_crate_works() {
 }
 
 #[test]
+fn a_function_among_a_macro_s_arguments_is_not_taken_for_a_procedural_macro() {
+    let source = r#"fn main() { print!("{}", proconio::is_stdin_empty()) }"#;
+    Project::new(USUAL, source).bundle(&[2021], "", "true");
+}
+
+#[test]
 fn a_glob_of_variants_in_a_block_hides_no_macro() {
     let source = r#"
         #[macro_use] extern crate proconio;

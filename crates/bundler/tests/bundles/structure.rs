@@ -80,3 +80,9 @@ pub const WIDTHS: [bool; 3] = [cfg!(width = "64"), cfg!(width = "32"), cfg!(widt
 "#;
     Project::new("kit = { path = \"kit\" }", files).bundle(&[2021], "", "yes [true, false, false]");
 }
+
+#[test]
+fn a_library_keeps_its_allocator_and_its_calls_to_the_system() {
+    let files = include_str!("../fixtures/system.txt");
+    Project::new("kit = { path = \"kit\" }", files).bundle(&EVERY_EDITION, "", "3 true");
+}
