@@ -1,7 +1,9 @@
 //! `judge bundle`. What the bundler can take apart is tested in its own crate.
 
 use crate::problems::DOUBLE;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, finish};
+use std::os::unix::fs::PermissionsExt;
+use std::{env, fs};
 
 #[test]
 fn the_file_goes_to_stdout_and_the_messages_to_stderr() {
@@ -53,6 +55,27 @@ fn a_file_that_the_problem_names_is_not_overwritten_but_an_earlier_bundle_is() {
     }
     bundle("submit.rs").assert(0, &[]);
     bundle("submit.rs").assert(0, &[]);
+}
+
+#[test]
+fn the_judge_s_own_compiler_is_used_if_rustup_has_it() {
+    let sandbox = Sandbox::with_problem("versioned", "fn main() {}", "", "");
+    let rustup = r#"case "$*" in
+        'toolchain list') printf '1.8.0-host\n1.85.1-host (default)\n' ;;
+        'which --toolchain 1.85.1-host rustc') echo "${0%/*}/judges-rustc" ;;
+        *) exit 1 ;;
+    esac"#;
+    let rustc = r#"[ "$1" = --version ] && echo 'rustc 1.85.1' || exec rustc "$@""#;
+    for (name, script) in [("bin/rustup", rustup), ("bin/judges-rustc", rustc)] {
+        sandbox.write(name, format!("#!/bin/sh\n{script}"));
+        fs::set_permissions(sandbox.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    let path = format!("{}:{}", sandbox.path("bin").display(), env::var("PATH").unwrap());
+    let bundle = |judge| {
+        finish(sandbox.command(&["bundle", "versioned", "--judge", judge]).env("PATH", &path))
+    };
+    bundle("kattis").assert(0, &["Using rustc 1.85.1, the judge's version"]);
+    bundle("codeforces").assert(0, &["the current compiler", "rustup install 1.89"]);
 }
 
 #[test]

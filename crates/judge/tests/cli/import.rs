@@ -8,7 +8,11 @@ use std::net::{TcpListener, TcpStream};
 const JSON: &str = "Content-Type: application/json";
 
 fn listen(sandbox: &Sandbox, flags: &[&str]) -> (Background, u16) {
-    let judge = sandbox.start(&[&["import", "--port", "0"], flags].concat());
+    start(sandbox, &[&["import", "--port", "0"], flags].concat())
+}
+
+fn start(sandbox: &Sandbox, arguments: &[&str]) -> (Background, u16) {
+    let judge = sandbox.start(arguments);
     let port = judge.wait_for("Listening").split([' ', '.']).find_map(|word| word.parse().ok());
     (judge, port.unwrap())
 }
@@ -60,6 +64,17 @@ fn a_contest_arrives_whole_and_once_ends_after_it() {
     assert_eq!(settings["judges"][0]["name"].as_str(), Some("atcoder"));
     assert!(!sandbox.path("testdata/abc400-b/sample-1.in").exists());
     sandbox.judge(&["check", "abc400-a", "--run", "tail -n 1"]).assert(0, &["1 passed"]);
+}
+
+#[test]
+fn a_second_listener_takes_a_later_port_of_the_extension_s_list() {
+    let sandbox = Sandbox::new();
+    let listeners = [start(&sandbox, &["import"]), start(&sandbox, &["import"])];
+    let list = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
+    let [first, second] = listeners
+        .each_ref()
+        .map(|(_, port)| list.iter().position(|listed| listed == port).unwrap());
+    assert!(first < second);
 }
 
 #[test]

@@ -95,6 +95,16 @@ fn debug_catches_the_overflow_that_a_release_build_hides() {
 }
 
 #[test]
+fn watch_follows_the_files_that_a_command_names() {
+    let sandbox = Sandbox::with_case("1\n", "1\n");
+    sandbox.write("solution.sh", "echo 2");
+    let judge = sandbox.start(&["check", "--watch", "--run", "sh solution.sh", "--cases", "cases"]);
+    judge.wait_for("0 passed, 1 failed");
+    sandbox.write("solution.sh", "cat");
+    judge.wait_for("1 passed, 0 failed");
+}
+
+#[test]
 fn watch_checks_again_on_each_save_and_survives_a_broken_build() {
     let sandbox = Sandbox::with_problem("watched", DOUBLE, "2", "4");
     let (source, manifest) =

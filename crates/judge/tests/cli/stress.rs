@@ -79,6 +79,16 @@ fn the_skeletons_are_added_once_and_work_when_filled_in() {
     assert_eq!(sandbox.read("testdata/skeletal/stress-1.out"), "400\n");
 }
 
+#[test]
+fn debug_finds_an_overflow_that_wraps_to_the_right_answer() {
+    let sandbox = Sandbox::with_problem("overflowing", DOUBLE, "2", "4");
+    sandbox.judge(&["stress", "overflowing"]).assert(2, &["fill in"]);
+    sandbox.write("crates/problems/overflowing/reference.rs", "fn main() { println!(\"4\") }");
+    sandbox.write("crates/problems/overflowing/generator.rs", "fn main() { println!(\"130\") }");
+    sandbox.judge(&["stress", "overflowing", "--seconds", "0.3"]).assert(0, &["No difference"]);
+    sandbox.judge(&["stress", "overflowing", "--debug"]).assert(1, &["RE", "with overflow"]);
+}
+
 /// Copies one of our problems with `right` replaced by `wrong`. Both its cases and a stress test
 /// must catch that.
 fn assert_caught(problem: &str, name: &str, changes: &[(&str, &str)]) {
