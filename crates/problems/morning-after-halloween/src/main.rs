@@ -14,8 +14,8 @@
 //! corridors with no choice at all, and the search branches only around forks.
 //!
 //! [`search`] is A* over those moves, guided by each ghost's own distance to its goal. If that is
-//! slow to finish, ghosts are in each other's way, and it goes on with the exact distances of each
-//! pair of ghosts.
+//! slow to finish, ghosts are in each other's way, and it starts again with the exact distances of
+//! each pair of ghosts.
 
 use itertools::izip;
 use proconio::input;
@@ -27,6 +27,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 use std::hash::{BuildHasherDefault, Hasher};
 use std::io::{self, BufRead, Read, Write};
+use std::mem::replace;
 use std::process::ExitCode;
 
 /// The number of an open cell.
@@ -69,6 +70,10 @@ impl Moves {
 }
 
 impl House {
+    fn cells(&self) -> impl Iterator<Item = Cell> {
+        0..self.moves.len() as Cell
+    }
+
     fn moves(&self, cell: Cell) -> impl Iterator<Item = Cell> + '_ {
         self.moves[usize::from(cell)].iter()
     }
@@ -90,9 +95,24 @@ fn fewest_steps(house: &House) -> Option<Steps> {
         [a] => distances(house, 0)[usize::from(a)],
         [a, b] => PairDistances::new(house, [0, 1]).get(a, b),
         // Finding this many positions costs about as much as the pair distances do.
-        _ => search(house, 2 * house.moves.len().pow(2)),
+        _ => three_ghosts(house, house.moves.len().pow(2) / 8),
     };
     (steps != UNREACHABLE).then_some(steps)
+}
+
+/// Ghosts can only hinder each other, so three need at least as long as any one or any two of them.
+/// The first bound is tried for `patience` positions, since the second takes time to work out.
+fn three_ghosts(house: &House, patience: usize) -> Steps {
+    let alone = [0, 1, 2].map(|ghost| distances(house, ghost));
+    let options = alone.each_ref().map(|distances| options(house, distances));
+    let own = |ghost: usize, cell: Cell| alone[ghost][usize::from(cell)];
+    let slowest_ghost = |[a, b, c]: Position| own(0, a).max(own(1, b)).max(own(2, c));
+
+    search(house, &options, slowest_ghost, patience).unwrap_or_else(|| {
+        let [ab, ac, bc] = [[0, 1], [0, 2], [1, 2]].map(|pair| PairDistances::new(house, pair));
+        let slowest_pair = |[a, b, c]: Position| ab.get(a, b).max(ac.get(a, c)).max(bc.get(b, c));
+        search(house, &options, slowest_pair, usize::MAX).expect("its patience has no end")
+    })
 }
 
 /// For each cell, the steps to one ghost's goal.
@@ -118,28 +138,79 @@ fn distances(house: &House, ghost: usize) -> Distances {
 struct PairDistances(Vec<Distances>);
 
 impl PairDistances {
+    /// Breadth-first search back from the goals. For each cell of the first ghost, the cells of the
+    /// second are one set, and move as one.
     fn new(house: &House, ghosts: [usize; 2]) -> Self {
-        let mut steps = vec![[UNREACHABLE; 256]; house.moves.len()];
-        let goals = ghosts.map(|ghost| house.goals[ghost]);
-        let mut queue = VecDeque::from([(goals, 0)]);
-        steps[usize::from(goals[0])][usize::from(goals[1])] = 0;
-        while let Some(([a, b], so_far)) = queue.pop_front() {
-            for next_a in house.moves(a) {
-                let row = &mut steps[usize::from(next_a)];
-                for next_b in house.moves(b) {
-                    let entry = &mut row[usize::from(next_b)];
-                    if *entry == UNREACHABLE && !collide([a, b], [next_a, next_b]) {
-                        *entry = so_far + 1;
-                        queue.push_back(([next_a, next_b], so_far + 1));
-                    }
+        let around = |cell| house.moves(cell).map(Set::of).fold(Set::EMPTY, Set::with);
+        let around: Vec<Set> = house.cells().map(around).collect();
+        // With both ghosts on one cell taken as done, no route goes through such a position.
+        let mut done: Vec<Set> = house.cells().map(Set::of).collect();
+        let mut reached = done.clone();
+        let [goal_a, goal_b] = ghosts.map(|ghost| house.goals[ghost]);
+        reached[usize::from(goal_a)] = Set::of(goal_a).with(Set::of(goal_b));
+
+        let (mut steps, mut so_far) = (vec![[UNREACHABLE; 256]; done.len()], 0);
+        while reached != done {
+            let earlier = replace(&mut done, reached.clone());
+            for (a, done, earlier, row) in izip!(house.cells(), &done, earlier, &mut steps) {
+                let frontier = done.without(earlier);
+                if frontier == Set::EMPTY {
+                    continue;
+                }
+                // Where the second ghost can be a step later.
+                let mut onward = Set::EMPTY;
+                frontier.for_each(|b| {
+                    row[b] = so_far;
+                    onward = onward.with(around[b]);
+                });
+                // If the second ghost's only way into `a` is from `next_a`, that move is a swap.
+                let beside = frontier.within(around[usize::from(a)]);
+                for next_a in house.moves(a) {
+                    let swap = if beside == Set::of(next_a) { Set::of(a) } else { Set::EMPTY };
+                    let reached = &mut reached[usize::from(next_a)];
+                    *reached = reached.with(onward.without(swap));
                 }
             }
+            so_far += 1;
         }
         PairDistances(steps)
     }
 
     fn get(&self, first: Cell, second: Cell) -> Steps {
         self.0[usize::from(first)][usize::from(second)]
+    }
+}
+
+/// Some cells, as one bit for each.
+#[derive(Clone, Copy, PartialEq)]
+struct Set([u64; 4]);
+
+impl Set {
+    const EMPTY: Set = Set([0; 4]);
+
+    fn of(cell: Cell) -> Set {
+        Set(array::from_fn(|word| u64::from(word == usize::from(cell / 64)) << (cell % 64)))
+    }
+
+    fn with(self, other: Set) -> Set {
+        Set(array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    fn without(self, other: Set) -> Set {
+        Set(array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    fn within(self, other: Set) -> Set {
+        Set(array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+
+    fn for_each(self, mut visit: impl FnMut(usize)) {
+        for (word, mut bits) in izip!(0.., self.0) {
+            while bits != 0 {
+                visit(64 * word + bits.trailing_zeros() as usize);
+                bits &= bits - 1;
+            }
+        }
     }
 }
 
@@ -168,22 +239,24 @@ impl Arrival {
     }
 }
 
-/// A* for three ghosts, over the moves that the rules allow. It works out the pair distances once
-/// it has found `patience` positions.
-fn search(house: &House, patience: usize) -> Steps {
-    let mut guide = Guide { alone: [0, 1, 2].map(|ghost| distances(house, ghost)), pairs: None };
-    let options = guide.alone.each_ref().map(|distances| options(house, distances));
+/// A* over the moves that the rules allow, where `bound` never overestimates the steps that remain.
+/// It gives up once it has found `patience` positions.
+fn search(
+    house: &House,
+    options: &[Vec<Moves>; 3],
+    bound: impl Fn(Position) -> Steps,
+    patience: usize,
+) -> Option<Steps> {
     let start = array::from_fn(|ghost| house.starts[ghost]);
     let mut agenda = Agenda::default();
-    agenda.offer(start, Arrival { steps: 0, before: [NOWHERE; 3] }, guide.bound(start));
+    agenda.offer(start, Arrival { steps: 0, before: [NOWHERE; 3] }, bound(start));
 
     while let Some((now, Arrival { steps, before })) = agenda.next() {
         if now == house.goals[..] {
-            return steps;
+            return Some(steps);
         }
-        if guide.pairs.is_none() && agenda.best.len() > patience {
-            guide.pairs =
-                Some([[0, 1], [0, 2], [1, 2]].map(|pair| PairDistances::new(house, pair)));
+        if agenda.best.len() > patience {
+            return None;
         }
 
         let allowed = |ghost: usize| {
@@ -198,29 +271,13 @@ fn search(house: &House, patience: usize) -> Steps {
             for b in allowed(1).filter(|&b| !collide([now[0], now[1]], [a, b])) {
                 for c in allowed(2) {
                     if !collide([now[0], now[2]], [a, c]) && !collide([now[1], now[2]], [b, c]) {
-                        agenda.offer([a, b, c], arrival, guide.bound([a, b, c]));
+                        agenda.offer([a, b, c], arrival, bound([a, b, c]));
                     }
                 }
             }
         }
     }
-    UNREACHABLE
-}
-
-/// What is known of the steps that remain: never too many, as ghosts can only hinder each other.
-struct Guide {
-    alone: [Distances; 3],
-    pairs: Option<[PairDistances; 3]>,
-}
-
-impl Guide {
-    fn bound(&self, [a, b, c]: Position) -> Steps {
-        let alone = |ghost: usize, cell: Cell| self.alone[ghost][usize::from(cell)];
-        match &self.pairs {
-            None => alone(0, a).max(alone(1, b)).max(alone(2, c)),
-            Some([ab, ac, bc]) => ab.get(a, b).max(ac.get(a, c)).max(bc.get(b, c)),
-        }
-    }
+    Some(UNREACHABLE)
 }
 
 /// One ghost's moves from each cell, less the stops that would strand it. The move towards its goal
@@ -233,7 +290,7 @@ fn options(house: &House, distances: &Distances) -> Vec<Moves> {
         moves.cells[..usize::from(moves.count)].sort_by_key(|&next| Reverse(distance(next)));
         moves
     };
-    (0..house.moves.len() as Cell).map(from).collect()
+    house.cells().map(from).collect()
 }
 
 /// The positions to expand, by steps taken plus the bound on those to come. Among equals the latest

@@ -32,10 +32,10 @@ fn assert_every_search_agrees(text: &str) {
     assert_eq!(run(text), (expected.clone(), None), "\n{text}");
     let house = read(text);
     if house.starts.len() == 3 {
-        // The pair distances from the start, from part of the way, and never.
-        for patience in [0, 30, usize::MAX] {
+        // Each of the two bounds alone.
+        for patience in [0, usize::MAX] {
             let expected = expected.trim().parse().unwrap_or(UNREACHABLE);
-            assert_eq!(search(&house, patience), expected, "patience {patience}:\n{text}");
+            assert_eq!(three_ghosts(&house, patience), expected, "patience {patience}:\n{text}");
         }
     }
 }
@@ -55,6 +55,30 @@ fn each_search_agrees_with_the_reference_on_small_houses() {
 fn each_search_agrees_with_the_reference_on_every_family() {
     for (name, _, _) in generator::FAMILIES {
         samples(name, 25, 8).for_each(|text| assert_every_search_agrees(&text));
+    }
+}
+
+/// Large houses, so that the sets of cells use all their words.
+#[test]
+fn the_pair_distances_are_those_of_a_plain_search() {
+    let houses = generator::FAMILIES.iter().flat_map(|family| samples(family.0, 3, 16));
+    for text in houses.chain(samples("scatter", 300, 6)) {
+        let house = read(&text);
+        let [goal_a, goal_b, ..] = house.goals[..] else { continue };
+        let mut plain = HashMap::from([([goal_a, goal_b], 0)]);
+        let mut queue = VecDeque::from([[goal_a, goal_b]]);
+        while let Some([a, b]) = queue.pop_front() {
+            for next in iproduct!(house.moves(a), house.moves(b).collect_vec()).map(Into::into) {
+                if !collide([a, b], next) && !plain.contains_key(&next) {
+                    plain.insert(next, plain[&[a, b]] + 1);
+                    queue.push_back(next);
+                }
+            }
+        }
+        let pairs = PairDistances::new(&house, [0, 1]);
+        for (a, b) in iproduct!(house.cells(), house.cells().collect_vec()) {
+            assert_eq!(pairs.get(a, b), *plain.get(&[a, b]).unwrap_or(&UNREACHABLE), "\n{text}");
+        }
     }
 }
 
