@@ -90,11 +90,15 @@ fn call_requirements(resolver: &Resolver, call: ItemId) -> Vec<Requirement> {
         types_in(resolver, item.module, program.source(call), arguments, &[]).concat();
     let texts = program.call_texts(call);
 
+    let source = program.source(call);
+    let is_foreign = texts.len() == 1
+        && !matches!(source.at(item.shape.keyword), "thread_local" | "compile_error");
+    let names_a_file =
+        item.shape.span.clone().any(|at| source.at(at) == "mod" && source.at(at + 2) == ";");
+
     let mut requirements = Vec::new();
-    if texts.len() == 1
-        && !matches!(program.source(call).at(item.shape.keyword), "thread_local" | "compile_error")
-    {
-        // Its definition is out of sight, so it may make anything.
+    if is_foreign || names_a_file {
+        // Its definition or a module's file is out of sight, so it may make anything.
         requirements.push(Vec::new());
     }
     for (source, span) in texts {

@@ -39,7 +39,8 @@ impl Marker<'_> {
         let item = &self.program.items[id];
         let scope = Scope { module: item.module, last_macro: item.last_macro };
         match &item.kind {
-            ItemKind::Import(_) => {
+            ItemKind::Import(import) => {
+                self.keep_named_crate(item.module, &import.path);
                 self.resolver.import(id).iter().for_each(|found| self.keep_found(found))
             }
             ItemKind::Trait { members } | ItemKind::Impl { members, .. } => {
@@ -99,7 +100,10 @@ impl Marker<'_> {
         for reference in &references {
             match reference {
                 Reference::Member(name) => self.mention(scope.module, name),
-                Reference::Import(import) => self.follow_import(&code, import),
+                Reference::Import(import) => {
+                    self.keep_named_crate(scope.module, &import.path);
+                    self.follow_import(&code, import);
+                }
                 Reference::Path { path, span, usage } => {
                     if *usage != Usage::Macro {
                         self.follow_path(&code, path, span.end);
@@ -107,9 +111,20 @@ impl Marker<'_> {
                     if *usage != Usage::Plain {
                         self.follow_macro(&code, path, span.end);
                     }
+                    self.keep_named_crate(scope.module, path);
                     self.provide_head(scope.module, path);
                 }
             }
+        }
+    }
+
+    /// A path into a crate uses it even if it leads to nothing in sight, so that the compiler
+    /// complains of the true cause and not of a missing crate.
+    fn keep_named_crate(&mut self, module: ModuleId, path: &Path) {
+        if path.segments.len() > 1
+            && let Head::Crate(id) = self.resolver.head(module, path.head(), path.is_global)
+        {
+            self.keep_module(self.program.crates[id].root);
         }
     }
 

@@ -27,6 +27,7 @@ fn broken_source_is_an_error_with_its_place_and_never_a_panic() {
             "src/main.rs:2",
         ),
         ("use proconio::input;\nfn main() {\n input! { x: Unknown }\n}", "src/main.rs:3"),
+        ("fn main() { itertools::sortd(0..1); }", "cannot find function `sortd`"),
     ];
     for (source, place) in faults {
         let Error::DoesNotCompile(message) = error(&Project::new(USUAL, source), 2021) else {
@@ -50,6 +51,8 @@ fn what_cannot_be_inlined_is_refused_by_name_but_only_if_it_is_used() {
         ("use stamped::*;", "stamped", "generates values"),
         ("use broken::*;", "broken", "script fails"),
         ("use branching::WIDTH;", "branching", "inside a macro call"),
+        ("const WIDE: u8 = branching::HIDDEN;", "branching", "inside a macro call"),
+        ("use branching::HIDDEN;", "branching", "inside a macro call"),
     ];
     for (code, culprit, cause) in uses {
         project.write("src/main.rs", &format!("{code} fn main() {{}}"));
