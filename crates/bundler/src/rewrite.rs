@@ -65,7 +65,7 @@ impl<'a> Rewriter<'a> {
         let mut edits = Vec::new();
         let (mut position, mut arguments_end) = (span.start, 0);
         while position < span.end {
-            if self.is_macro_call(position) {
+            if self.source.is_macro_call(position) {
                 arguments_end = arguments_end.max(self.source.after(position + 2));
             }
             if position < arguments_end
@@ -97,11 +97,6 @@ impl<'a> Rewriter<'a> {
         self.resolver.program.crate_path(self.resolver.program.modules[self.module].owner)
     }
 
-    fn is_macro_call(&self, position: usize) -> bool {
-        self.source.at(position + 1) == "!"
-            && matches!(self.source.kind(position + 2), Kind::Open(_))
-    }
-
     /// A macro may insist on docs among its arguments, so there they lose only their text. Returns
     /// the position after a `#[doc]` that starts here.
     fn empty_docs(&self, position: usize, edits: &mut Vec<Edit>) -> Option<usize> {
@@ -127,7 +122,7 @@ impl<'a> Rewriter<'a> {
         if !self.is_user && source.at(position) == "gen" {
             edits.push(Edit::replace(source, position..position + 1, "r#gen"));
         }
-        if self.is_macro_call(position)
+        if source.is_macro_call(position)
             && let Some(text) = self.built_in(position)?
         {
             let mut start = position;

@@ -85,12 +85,11 @@ fn types_in(
 /// type, its type comes from the arguments.
 fn call_requirements(resolver: &Resolver, call: ItemId) -> Vec<Requirement> {
     let (program, item) = (resolver.program, &resolver.program.items[call]);
+    let source = program.source(call);
     let arguments = item.shape.keyword + 1..item.shape.span.end;
-    let any_argument =
-        types_in(resolver, item.module, program.source(call), arguments, &[]).concat();
+    let any_argument = types_in(resolver, item.module, source, arguments, &[]).concat();
     let texts = program.call_texts(call);
 
-    let source = program.source(call);
     let is_foreign = texts.len() == 1
         && !matches!(source.at(item.shape.keyword), "thread_local" | "compile_error");
     let names_a_file =

@@ -84,8 +84,7 @@ pub fn find(source: &Source, span: Span, options: &Options) -> Vec<Reference> {
                     references.extend(segments.into_iter().map(Reference::Member));
                     continue;
                 }
-                let is_call = source.at(position) == "!"
-                    && matches!(source.kind(position + 1), Kind::Open(_));
+                let is_call = source.is_macro_call(position - 1);
                 let usage = if is_call || (before == "[" && source.before(start - 1) == "#") {
                     Usage::Macro
                 } else if start < arguments_end {

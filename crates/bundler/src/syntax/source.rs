@@ -130,6 +130,11 @@ impl Source {
         }
     }
 
+    /// Whether `!` and a group follow this token.
+    pub fn is_macro_call(&self, position: usize) -> bool {
+        self.at(position + 1) == "!" && matches!(self.kind(position + 2), Kind::Open(_))
+    }
+
     /// What the group that opens here holds.
     pub fn inside(&self, position: usize) -> Span {
         position + 1..(self.after(position) - 1).max(position + 1)

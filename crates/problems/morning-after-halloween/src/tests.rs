@@ -32,8 +32,8 @@ fn assert_every_search_agrees(text: &str) {
     assert_eq!(run(text), (expected.clone(), None), "\n{text}");
     let house = read(text);
     if house.starts.len() == 3 {
-        // Each of the two bounds alone.
-        for patience in [0, usize::MAX] {
+        // The pair distances from the start, after a first try, and never.
+        for patience in [0, 30, usize::MAX] {
             let expected = expected.trim().parse().unwrap_or(UNREACHABLE);
             assert_eq!(three_ghosts(&house, patience), expected, "patience {patience}:\n{text}");
         }
