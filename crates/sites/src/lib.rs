@@ -1,0 +1,3 @@
+//! Online judges: profiles, links, downloads and submissions.
+//!
+//! Internal to `judge`: any release may change it.
