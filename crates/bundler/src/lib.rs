@@ -30,11 +30,14 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Request {
-    /// The manifest of the package, whose binary has the package's name.
+    /// The manifest of the package.
     pub manifest: PathBuf,
+    /// Which of its binaries or examples. By default, the binary that has the package's name.
+    pub binary: Option<String>,
     /// The file must compile in each of these.
     pub editions: Vec<u16>,
-    /// Names and versions of the crates that the judge has, which are not inlined.
+    /// Names and versions of the crates that the judge has, which are not inlined. A version may be
+    /// partial, as "0.8" is, or empty if it is unknown.
     pub provided: Vec<(String, String)>,
     pub rustc: PathBuf,
 }
@@ -44,6 +47,7 @@ impl Request {
     pub fn new(manifest: impl Into<PathBuf>) -> Self {
         Request {
             manifest: manifest.into(),
+            binary: None,
             editions: vec![2021],
             provided: Vec::new(),
             rustc: "rustc".into(),

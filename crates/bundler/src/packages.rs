@@ -4,6 +4,7 @@ use crate::Request;
 use crate::error::{Error, Result, at};
 use crate::model::{Crate, CrateId};
 use crate::syntax::attributes::Options;
+use cargo_metadata::semver::Version;
 use cargo_metadata::{DependencyKind, Metadata, Package, PackageId, Target};
 use std::collections::HashMap;
 use std::env;
@@ -33,18 +34,28 @@ pub fn output_of(command: &mut Command) -> Result<String> {
 /// The binary first, then everything that it depends on.
 pub fn gather(request: &Request) -> Result<Vec<Crate>> {
     let manifest = std::path::absolute(&request.manifest).map_err(at(&request.manifest))?;
-    // `metadata` merges the features of the whole workspace, where `tree` gives this package's own.
-    let tree = output_of(cargo("tree", &manifest).args([
-        "--edges=normal",
-        "--prefix=none",
-        "--format={f}|{p}",
-    ]))?;
     let json = output_of(
         cargo("metadata", &manifest).args(["--format-version=1", "--filter-platform=host-tuple"]),
     )?;
     let metadata: Metadata =
         serde_json::from_str(&json).map_err(|error| Error::Tool(error.to_string()))?;
+    let package = metadata
+        .root_package()
+        .ok_or(Error::Tool(format!("{} is not a package", manifest.display())))?;
+    let name = request.binary.as_deref().unwrap_or(&package.name);
+    let named = || package.targets.iter().filter(|target| target.name == name);
+    let binary = named()
+        .find(|target| target.is_bin())
+        .or(named().find(|target| target.is_example() && request.binary.is_some()))
+        .ok_or(Error::Tool(format!("there is no binary named `{name}`")))?;
 
+    // `metadata` merges the features of the whole workspace, where `tree` gives this package's own.
+    let edges = if binary.is_example() { "--edges=normal,dev" } else { "--edges=normal" };
+    let tree = output_of(
+        cargo("tree", &manifest)
+            .args([edges, "--prefix=none", "--format={f}|{p}"])
+            .args(["--package", &package.id.repr]),
+    )?;
     let mut features: HashMap<String, Options> = HashMap::new();
     for (enabled, package) in tree.lines().filter_map(|line| line.split_once('|')) {
         let name_and_version = package.split(' ').take(2).collect::<Vec<_>>().join(" ");
@@ -58,20 +69,20 @@ pub fn gather(request: &Request) -> Result<Vec<Crate>> {
         crates: Vec::new(),
         libraries: HashMap::new(),
     };
-    let package = metadata
-        .root_package()
-        .ok_or(Error::Tool(format!("{} is not a package", manifest.display())))?;
-    let binary =
-        package.targets.iter().find(|target| target.is_bin() && target.name == *package.name);
-    let user = graph.add(
-        package,
-        binary.ok_or(Error::Tool(format!("there is no binary named `{}`", package.name)))?,
-    );
+    let user = graph.add(package, binary);
     if let Some(own_library) = graph.library(package) {
         let name = graph.crates[own_library].name.clone();
         graph.crates[user].externs.insert(name, own_library);
     }
     Ok(graph.crates)
+}
+
+/// Whether Cargo would take the judge's version, which may be partial or empty, for the same series.
+fn is_compatible(offered: &str, locked: &Version) -> bool {
+    let locked = [locked.major, locked.minor, locked.patch];
+    let series = locked.iter().position(|&number| number > 0).unwrap_or(2);
+    let offered = offered.split('.').map_while(|number| number.trim().parse::<u64>().ok());
+    offered.zip(&locked[..=series]).all(|(offered, &locked)| offered == locked)
 }
 
 struct Graph<'a> {
@@ -109,10 +120,9 @@ impl<'a> Graph<'a> {
             None
         };
         let is_offered = |(name, version): &(String, String)| {
-            let range = cargo_metadata::semver::VersionReq::parse(version);
             *name == *package.name
                 && package.source.is_some()
-                && range.is_ok_and(|range| range.matches(&package.version))
+                && is_compatible(version, &package.version)
         };
         let id = self.crates.len();
         self.crates.push(Crate {
@@ -135,8 +145,12 @@ impl<'a> Graph<'a> {
         let dependencies = nodes
             .filter(|node| node.id == package.id && refusal.is_none())
             .flat_map(|node| &node.deps);
+        let is_linked = |kind| {
+            kind == DependencyKind::Normal
+                || (kind == DependencyKind::Development && target.is_example())
+        };
         for dependency in dependencies {
-            if dependency.dep_kinds.iter().any(|kind| kind.kind == DependencyKind::Normal)
+            if dependency.dep_kinds.iter().any(|info| is_linked(info.kind))
                 && let Some(library) = self.library(&metadata[&dependency.pkg])
             {
                 self.crates[id].externs.insert(dependency.name.clone(), library);

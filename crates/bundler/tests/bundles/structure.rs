@@ -86,3 +86,25 @@ fn a_library_keeps_its_allocator_and_its_calls_to_the_system() {
     let files = include_str!("../fixtures/system.txt");
     Project::new("kit = { path = \"kit\" }", files).bundle(&EVERY_EDITION, "", "3 true");
 }
+
+#[test]
+fn any_binary_or_example_of_a_package_can_be_asked_for() {
+    let files = r#"fn main() { print!("main") }
+//- src/bin/a.rs
+fn main() { print!("a") }
+//- examples/b.rs
+fn main() { print!("{}", kit::NAME) }
+//- kit/Cargo.toml
+package = { name = "kit", version = "0.1.0", edition = "2021" }
+//- kit/src/lib.rs
+pub const NAME: &str = "b";
+"#;
+    let project = Project::new("[dev-dependencies]\nkit = { path = \"kit\" }", files);
+    let mut request = project.request(&[2021]);
+    for name in ["a", "b"] {
+        request.binary = Some(name.to_string());
+        project.assert_prints(&project.try_bundle(&request).unwrap(), "", name);
+    }
+    request.binary = Some("c".to_string());
+    assert!(project.try_bundle(&request).unwrap_err().to_string().contains("no binary named `c`"));
+}
