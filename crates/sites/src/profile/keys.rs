@@ -6,7 +6,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 
 const KEYS: &str = "rustc, editions, crates, source-limit, language, c-flags, edition-is-chosen, \
-    domains, compare, label";
+    domains, compare, label, submit-page, problem-page, links";
 const EDITIONS: [u16; 4] = [2015, 2018, 2021, 2024];
 
 pub fn apply(table: &Value, profile: &mut Profile) -> Result<(), String> {
@@ -60,6 +60,16 @@ pub fn apply(table: &Value, profile: &mut Profile) -> Result<(), String> {
                     Some(mode.ok_or_else(|| wrong("lines, tokens, exact or kattis"))?.into());
             }
             "label" => profile.label = Some(read(value).ok_or_else(|| wrong("text"))?),
+            "submit-page" => {
+                profile.submit_page = Some(read(value).ok_or_else(|| wrong("a link"))?);
+            }
+            "problem-page" => {
+                profile.problem_page = Some(read(value).ok_or_else(|| wrong("a link"))?);
+            }
+            "links" => {
+                profile.links = serde_json::from_value(value.clone())
+                    .map_err(|error| format!("in `links`: {error}"))?;
+            }
             "unconfirmed" => {
                 profile.unconfirmed = read(value).ok_or_else(|| wrong("a list of keys"))?;
             }

@@ -2,6 +2,7 @@
 
 mod keys;
 
+use crate::link::Form;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
@@ -19,6 +20,22 @@ pub enum ProfileError {
 pub enum Language {
     Rust,
     C,
+}
+
+impl Language {
+    pub fn name(self) -> &'static str {
+        match self {
+            Language::Rust => "Rust",
+            Language::C => "C",
+        }
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Language::Rust => "rs",
+            Language::C => "c",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -42,6 +59,12 @@ pub struct Profile {
     pub c_flags: Vec<String>,
     /// The manifest's `compare` for an imported problem, where the default would be wrong.
     pub compare: Option<String>,
+    /// The forms that a problem's link takes. The first that fits counts.
+    pub(crate) links: Vec<Form>,
+    /// The link of the problem with a given id.
+    pub(crate) problem_page: Option<String>,
+    /// Where to submit, if the link's form does not say.
+    pub(crate) submit_page: Option<String>,
     label: Option<String>,
     unconfirmed: Vec<String>,
 }
@@ -59,6 +82,9 @@ impl Default for Profile {
             source_limit: 64 << 10,
             c_flags: ["-ansi", "-O2", "-lm"].map(String::from).into(),
             compare: None,
+            links: Vec::new(),
+            problem_page: None,
+            submit_page: None,
             label: None,
             unconfirmed: Vec::new(),
         }
@@ -79,13 +105,15 @@ impl Profile {
         }
     }
 
+    /// The edition that a new crate needs for `check` and `bundle` to agree, if `own` is too old.
+    pub fn newer_edition(&self, own: u16) -> Option<u16> {
+        self.editions_for(own).into_iter().min().filter(|&oldest| oldest > own)
+    }
+
     /// The language to choose on the judge's page, for a crate of edition `own`.
     pub fn language_label(&self, own: u16) -> String {
-        match (&self.label, self.language) {
-            (Some(label), _) => label.replace("{edition}", &self.editions_for(own)[0].to_string()),
-            (None, Language::Rust) => "Rust".into(),
-            (None, Language::C) => "C".into(),
-        }
+        let label = self.label.as_deref().unwrap_or(self.language.name());
+        label.replace("{edition}", &self.editions_for(own)[0].to_string())
     }
 
     /// Whether the figure under this key, such as `source-limit`, is shown with a (?).

@@ -1,1 +1,10 @@
+//! Every judge here is a server of the test's own, on loopback.
+
+mod aizu;
+mod companion;
+mod domjudge;
+mod home;
+mod kattis;
+mod links;
 mod profiles;
+mod server;

@@ -1,0 +1,58 @@
+//! What is taken from the user's machine, gathered so that a test can supply its own.
+
+use crate::error::{Error, Result};
+use crate::web::Url;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Clone)]
+pub struct Environment {
+    pub home: PathBuf,
+    pub variables: HashMap<String, String>,
+    pub patience: Patience,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Patience {
+    /// For one request and its whole reply. A test's file may take longer, while it keeps coming.
+    pub request: Duration,
+    /// For the verdict.
+    pub verdict: Duration,
+    /// Between two polls, at first. It grows to twenty times this while nothing changes.
+    pub pause: Duration,
+}
+
+impl Default for Patience {
+    fn default() -> Self {
+        Patience {
+            request: Duration::from_secs(30),
+            verdict: Duration::from_secs(300),
+            pause: Duration::from_millis(250),
+        }
+    }
+}
+
+impl Environment {
+    pub fn current() -> Self {
+        let variables = std::env::vars_os().filter_map(|(name, value)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        });
+        Environment {
+            // Never the current folder, where a stranger's workspace could name the hosts.
+            home: std::env::home_dir().filter(|home| home.is_absolute()).unwrap_or("/".into()),
+            variables: variables.collect(),
+            patience: Patience::default(),
+        }
+    }
+
+    /// An empty variable counts as unset.
+    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub(crate) fn url(&self, name: &str) -> Result<Option<Url>> {
+        let wrong = || Error::Setup(format!("{name} is not an http or https address"));
+        self.variable(name).map(|text| Url::parse(text).ok_or_else(wrong)).transpose()
+    }
+}

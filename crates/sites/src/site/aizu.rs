@@ -1,0 +1,275 @@
+//! Aizu Online Judge, through its two API hosts.
+
+use super::{
+    Receipt, RemoteCase, Session, State, explain_login, if_present, no_id, pending, verdict,
+};
+use crate::Outcome::{Accepted, Rejected, Undecided};
+use crate::account::netrc::{self, Account};
+use crate::error::{Error, Result};
+use crate::web::{Body, Client, Url, html, text_of};
+use crate::{Case, Destination, Environment, Link, Source, Statement, Target};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// A host's variable, and its usual address.
+type Host = (&'static str, &'static str);
+const API: Host = ("JUDGE_AIZU_API", "https://judgeapi.u-aizu.ac.jp");
+const DATA: Host = ("JUDGE_AIZU_DATA", "https://judgedat.u-aizu.ac.jp");
+/// How its JSON ends a file that it has cut short.
+const CUT: &str = "(terminated because of the limitation)";
+
+/// A link to an unknown host means a copy of Aizu that serves everything from there.
+fn base((variable, usual): Host, link: Option<&Link>, environment: &Environment) -> Result<Url> {
+    let elsewhere = link.filter(|link| !link.is_at_home()).map(|link| link.url().root());
+    let base = environment.url(variable)?.or(elsewhere);
+    Ok(base.unwrap_or_else(|| Url::parse(usual).expect("it is an address")))
+}
+
+/// An arena's link has only a letter, which the API turns into an id.
+fn problem_id(link: &Link, api: &Url, client: &mut Client) -> Result<String> {
+    let (Some(arena), Some(letter)) = (link.part("arena"), link.part("letter")) else {
+        return link.id("").ok_or_else(|| {
+            Error::Setup(format!("{link} is not a problem's link, such as …/problems/1281"))
+        });
+    };
+    let reply = client.get(&api.join(&["arenas", arena, "problems"]))?;
+    let problems: Vec<Value> = reply.json()?;
+    let is_wanted =
+        |problem: &&Value| problem["id"].as_str().is_some_and(|id| id.eq_ignore_ascii_case(letter));
+    let id = problems.iter().find(is_wanted).and_then(|problem| text_of(&problem["problemId"]));
+    id.ok_or_else(|| reply.unexpected(format!("the arena has no problem {letter}")))
+}
+
+struct Aizu {
+    client: Client,
+    api: Url,
+    account: Account,
+    advice: String,
+    target: Target,
+    /// The submission's number, once its record has been seen.
+    judge_id: Option<String>,
+}
+
+pub fn session(target: Target, environment: &Environment) -> Result<Box<dyn Session>> {
+    let api = base(API, target.link.as_ref(), environment)?;
+    // The link may come from a stranger's manifest.
+    if !api.is_private() && environment.variable(API.0).is_none() {
+        return Err(Error::Setup(format!("{api} is not https, so no password is sent there")));
+    }
+    let (account, advice) = netrc::find(environment, &api)?;
+    let account = account.ok_or_else(|| {
+        Error::Setup(format!("{advice}; sign up at https://onlinejudge.u-aizu.ac.jp"))
+    })?;
+    if target.id.is_none() && target.link.as_ref().is_none_or(|link| link.part("arena").is_none()) {
+        return Err(no_id("aizu"));
+    }
+    let client = Client::confined(environment.patience.request, &[&api], &[&account.password]);
+    Ok(Box::new(Aizu { client, api, account, advice, target, judge_id: None }))
+}
+
+impl Aizu {
+    fn problem(&mut self) -> Result<String> {
+        let id = match (self.target.id.take(), &self.target.link) {
+            (Some(id), _) => id,
+            (None, Some(link)) => problem_id(link, &self.api, &mut self.client)?,
+            (None, None) => return Err(no_id("aizu")),
+        };
+        Ok(self.target.id.insert(id).clone())
+    }
+
+    /// Only the token tells our record from an earlier one. Everyone's latest records soon move
+    /// on, so the user's own are searched too.
+    fn record(&mut self, token: &str) -> Result<Option<Value>> {
+        let (records, problem) = (self.api.join(&["submission_records"]), self.problem()?);
+        let mut search = |path: &[&str]| {
+            let list: Vec<Value> = self.client.get(&records.join(path))?.json()?;
+            Ok(list.into_iter().find(|record| record["token"] == token))
+        };
+        let recent = search(&["recent"]);
+        if let Ok(Some(_)) = recent {
+            return recent;
+        }
+        search(&["users", &self.account.user, "problems", &problem]).or(recent)
+    }
+
+    /// The record as it stands now, and what the compiler or the run had to say.
+    fn report(&mut self) -> Option<(Value, Option<String>)> {
+        let reply = self.client.get(&self.api.join(&["verdicts", self.judge_id.as_ref()?])).ok()?;
+        let mut report: Value = reply.json().ok()?;
+        let message = ["compileError", "runtimeError"]
+            .iter()
+            .find_map(|key| report[key].as_str().filter(|text| !text.trim().is_empty()))
+            .map(|text| reply.quote(text));
+        let record = report.get_mut("submissionRecord").filter(|found| found["status"].is_i64())?;
+        Some((record.take(), message))
+    }
+}
+
+impl Session for Aizu {
+    fn destination(&mut self) -> Result<Destination> {
+        Ok(Destination {
+            host: self.api.authority(),
+            user: Some(self.account.user.clone()),
+            contest: None,
+            problem: self.problem()?,
+            language: self.target.language.name().into(),
+        })
+    }
+
+    fn send(&mut self, source: &Source) -> Result<Receipt> {
+        let problem = self.problem()?;
+        let Account { user, password } = &self.account;
+        let login = Body::json(&json!({ "id": user, "password": password }));
+        self.client
+            .post(&self.api.join(&["session"]), &login)
+            .map_err(|error| explain_login(error, &self.advice))?;
+
+        let page = format!("https://onlinejudge.u-aizu.ac.jp/status/users/{user}/submissions/1");
+        let body = Body::json(&json!({
+            "problemId": problem,
+            "language": source.language.name(),
+            "sourceCode": source.text,
+        }));
+        let reply = self.client.submit(&self.api.join(&["submissions"]), &body, &page)?;
+        let token = reply.json().ok().and_then(|receipt: Value| text_of(&receipt["token"]));
+        Ok(Receipt { id: token.ok_or_else(|| reply.refusal())?, page })
+    }
+
+    fn poll(&mut self, token: &str) -> Result<State> {
+        let (record, message) = match self.report() {
+            Some(report) => report,
+            None => {
+                let Some(record) = self.record(token)? else { return Ok(pending("Waiting")) };
+                self.judge_id = text_of(&record["judgeId"]);
+                self.report().unwrap_or((record, None))
+            }
+        };
+        let mut verdict = match record["status"].as_i64() {
+            None | Some(5) => return Ok(pending("Waiting")),
+            Some(9) => return Ok(pending("Running")),
+            Some(-1) => verdict(Undecided, "Judge Not Available"),
+            Some(0) => verdict(Rejected, "Compile Error"),
+            Some(1) => verdict(Rejected, "Wrong Answer"),
+            Some(2) => verdict(Rejected, "Time Limit Exceeded"),
+            Some(3) => verdict(Rejected, "Memory Limit Exceeded"),
+            Some(4) => verdict(Accepted, "Accepted"),
+            Some(6) => verdict(Rejected, "Output Limit Exceeded"),
+            Some(7) => verdict(Rejected, "Run-Time Error"),
+            Some(8) => verdict(Rejected, "Presentation Error"),
+            Some(other) => verdict(Undecided, format!("Unknown status {other}")),
+        };
+        if record["status"].as_i64() > Some(0) {
+            let time = record["cpuTime"].as_f64().map(|time| format!("{:.2} s", time / 100.0));
+            let memory = record["memory"].as_u64().map(|memory| format!("{memory} KB"));
+            verdict.details.extend(time.into_iter().chain(memory));
+        }
+        verdict.message = message.filter(|_| verdict.outcome != Accepted);
+        Ok(State::Done(verdict))
+    }
+}
+
+#[derive(Deserialize)]
+struct Description {
+    html: String,
+    time_limit: Option<f64>,
+    /// In KB.
+    memory_limit: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct Sample {
+    r#in: String,
+    out: String,
+}
+
+pub fn statement(link: &Link, environment: &Environment) -> Result<Statement> {
+    let (api, data) = (base(API, Some(link), environment)?, base(DATA, Some(link), environment)?);
+    let mut client = Client::new(environment.patience.request);
+    let id = problem_id(link, &api, &mut client)?;
+    let mut describe =
+        |language| client.get(&api.join(&["resources", "descriptions", language, &id]));
+    let description: Description = match describe("en") {
+        Err(error) if matches!(error.status(), Some(400..=404)) => describe("ja"),
+        english => english,
+    }?
+    .json()?;
+
+    let listed = if_present(client.get(&data.join(&["testcases", "samples", &id])))?;
+    let listed: Vec<Sample> = listed.map_or(Ok(Vec::new()), |reply| reply.json())?;
+    let is_cut = |sample: &Sample| sample.r#in.contains(CUT) || sample.out.contains(CUT);
+    let samples = if listed.is_empty() || listed.iter().any(is_cut) {
+        samples_in(&description.html)
+    } else {
+        let case = |sample: Sample| Case { input: sample.r#in.into(), answer: sample.out.into() };
+        listed.into_iter().map(case).collect()
+    };
+    let heading = html::tags(&description.html).find(|tag| tag.is("h1") || tag.is("h2"));
+    Ok(Statement {
+        title: heading.map(|heading| heading.line()).filter(|line| !line.is_empty()).unwrap_or(id),
+        time_limit: description.time_limit,
+        memory_limit: description.memory_limit.map(|kilobytes| kilobytes / 1024.0),
+        samples,
+        ..Statement::default()
+    })
+}
+
+/// The first `<pre>` under each heading that names a sample's input, with that of its output.
+fn samples_in(page: &str) -> Vec<Case> {
+    let (mut samples, mut heading, mut input) = (Vec::new(), String::new(), None);
+    for tag in html::tags(page) {
+        if ["h1", "h2", "h3", "h4"].iter().any(|name| tag.is(name)) {
+            heading = tag.line().to_lowercase();
+        } else if tag.is("pre") {
+            let heading = std::mem::take(&mut heading);
+            let names = |english, japanese| {
+                heading.contains(japanese)
+                    || heading.contains("sample") && heading.contains(english)
+            };
+            // "Output for the Sample Input" names both.
+            if names("output", "出力例") || heading.contains("に対する出力") {
+                let answer = block(&tag);
+                samples.extend(input.take().map(|input| Case { input, answer }));
+            } else if names("input", "入力例") {
+                input = Some(block(&tag));
+            }
+        }
+    }
+    samples
+}
+
+/// As a browser shows it, which drops the line break after `<pre>`.
+fn block(pre: &html::Tag) -> Vec<u8> {
+    let text = pre.text().replace("\r\n", "\n");
+    let text = text.strip_prefix('\n').unwrap_or(&text);
+    let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+    format!("{text}{end}").into()
+}
+
+#[derive(Deserialize)]
+struct Headers {
+    headers: Vec<Header>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Header {
+    serial: u64,
+    input_size: Option<u64>,
+    output_size: Option<u64>,
+}
+
+pub fn tests(link: &Link, environment: &Environment) -> Result<Vec<RemoteCase>> {
+    let mut client = Client::new(environment.patience.request);
+    let id = problem_id(link, &base(API, Some(link), environment)?, &mut client)?;
+    let folder = base(DATA, Some(link), environment)?.join(&["testcases", &id]);
+    let Headers { headers } = client.get(&folder.join(&["header"]))?.json()?;
+    let client = Rc::new(RefCell::new(client));
+    let case = |Header { serial, input_size, output_size }| {
+        let url = |side| folder.join(&[&serial.to_string(), side]);
+        let files = [(url("in"), input_size), (url("out"), output_size)];
+        RemoteCase { serial, files, client: client.clone() }
+    };
+    Ok(headers.into_iter().map(case).collect())
+}

@@ -1,0 +1,48 @@
+//! A problem as a judge's page gives it, by download or through the browser extension.
+
+use crate::Link;
+
+#[derive(Debug, Default)]
+pub struct Statement {
+    pub title: String,
+    pub contest: Option<String>,
+    /// The name of its profile.
+    pub judge: Option<String>,
+    /// DOMjudge gives none.
+    pub link: Option<Link>,
+    /// In seconds.
+    pub time_limit: Option<f64>,
+    /// In MiB.
+    pub memory_limit: Option<f64>,
+    pub is_interactive: bool,
+    /// None if it is interactive: a dialogue would fail as an input and an answer.
+    pub samples: Vec<Case>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Case {
+    pub input: Vec<u8>,
+    pub answer: Vec<u8>,
+}
+
+/// Leaves room in a crate's name for a prefix and a number.
+const LONGEST_SLUG: usize = 48;
+
+impl Statement {
+    /// Such as `abc400-a`. It may yet be taken, or no valid name.
+    pub fn crate_name(&self) -> String {
+        slug(&self.link.as_ref().and_then(|link| link.name(&self.title)).unwrap_or_else(|| {
+            format!("{:.24} {}", slug(self.contest.as_deref().unwrap_or("")), self.title)
+        }))
+    }
+}
+
+/// Any text as lower-case ASCII words joined by hyphens, cut to a handy length.
+fn slug(text: &str) -> String {
+    let ascii = deunicode::deunicode(text).to_ascii_lowercase();
+    let words =
+        ascii.split(|symbol: char| !symbol.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut slug = words.collect::<Vec<_>>().join("-");
+    slug.truncate(LONGEST_SLUG);
+    slug.trim_end_matches('-').to_string()
+}

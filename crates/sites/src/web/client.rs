@@ -1,0 +1,220 @@
+//! Every request goes through here, which gives it a time-out and a size limit, and keeps an
+//! account's secrets to the origins that its file names.
+
+use super::reply::Secrets;
+use super::{Body, Reply, Url, tls};
+use crate::error::{Error, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::time::Duration;
+use ureq::http::{HeaderMap, Request};
+use ureq::{Agent, Timeout};
+
+const MOST_REDIRECTS: usize = 5;
+const LARGEST_PAGE: u64 = 8 << 20;
+/// How many times the patience for a page a large file gets, as long as it keeps coming.
+const FILE_PATIENCE: u32 = 20;
+
+pub struct Client {
+    agent: Agent,
+    user_agent: &'static str,
+    timeout: Duration,
+    /// The only origins that may be asked, once there are secrets.
+    confined_to: Option<Vec<String>>,
+    authorization: Option<String>,
+    /// Kept by hand, as ureq's jar needs the `url` crate. They live only as long as this client.
+    cookies: BTreeMap<String, String>,
+    secrets: Secrets,
+}
+
+#[derive(Clone, Copy)]
+struct Bounds {
+    bytes: u64,
+    time: Duration,
+}
+
+impl Client {
+    /// For public pages.
+    pub fn new(timeout: Duration) -> Client {
+        let config = Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_connect(Some(timeout / 2))
+            .timeout_per_read(Some(timeout))
+            .tls_config(tls::config());
+        Client {
+            agent: config.build().new_agent(),
+            user_agent: concat!("judge/", env!("CARGO_PKG_VERSION")),
+            timeout,
+            confined_to: None,
+            authorization: None,
+            cookies: BTreeMap::new(),
+            secrets: Secrets::default(),
+        }
+    }
+
+    /// For an account. It asks no origin but those of `urls`, and hides `secrets` in what they say.
+    pub fn confined(timeout: Duration, urls: &[&Url], secrets: &[&str]) -> Client {
+        let mut client = Client::new(timeout);
+        client.confined_to = Some(urls.iter().map(|url| url.origin()).collect());
+        secrets.iter().for_each(|secret| client.secrets.add(secret));
+        client
+    }
+
+    pub fn with_user_agent(self, user_agent: &'static str) -> Client {
+        Client { user_agent, ..self }
+    }
+
+    pub fn with_basic_authorization(mut self, user: &str, password: &str) -> Client {
+        let encoded = BASE64_STANDARD.encode(format!("{user}:{password}"));
+        self.secrets.add(&encoded);
+        Client { authorization: Some(format!("Basic {encoded}")), ..self }
+    }
+
+    pub fn get(&mut self, url: &Url) -> Result<Reply> {
+        self.follow(url, None, self.page_bounds())
+    }
+
+    pub fn get_file(&mut self, url: &Url, largest: u64) -> Result<Reply> {
+        self.follow(url, None, Bounds { bytes: largest, time: self.timeout * FILE_PATIENCE })
+    }
+
+    /// For what does no harm if it is done twice, such as logging in.
+    pub fn post(&mut self, url: &Url, body: &Body) -> Result<Reply> {
+        self.follow(url, Some(body), self.page_bounds())
+    }
+
+    /// Posts a submission, exactly once: not even a redirect is followed. Unless the judge clearly
+    /// took or refused it, the error says to look at `page`.
+    pub fn submit(&mut self, url: &Url, body: &Body, page: &str) -> Result<Reply> {
+        // A kept connection may have been closed at the other end, which looks like a lost reply.
+        self.agent = self.agent.config().new_agent();
+        let reply = self.exchange(url, Some(body), self.page_bounds());
+        reply.and_then(|(reply, _)| reply.successful()).map_err(|error| match error {
+            Error::Unreachable { .. } => error,
+            Error::Status { status: status @ 400..500, words, .. } => {
+                Error::Refused { words: format!("{words} (status {status})").trim().into() }
+            }
+            _ => Error::MayHaveArrived { cause: error.into(), page: page.into() },
+        })
+    }
+
+    fn page_bounds(&self) -> Bounds {
+        Bounds { bytes: LARGEST_PAGE, time: self.timeout }
+    }
+
+    /// ureq could follow redirects itself, but it would drop the cookies that they set, and ask
+    /// hosts that the account's file does not name.
+    fn follow(&mut self, start: &Url, mut body: Option<&Body>, bounds: Bounds) -> Result<Reply> {
+        let mut url = start.clone();
+        for _ in 0..=MOST_REDIRECTS {
+            let (reply, headers) = self.exchange(&url, body, bounds)?;
+            let location = headers.get("location").and_then(|location| location.to_str().ok());
+            let (301..=303 | 307 | 308, Some(location)) = (reply.status, location) else {
+                return reply.successful();
+            };
+            body = body.filter(|_| reply.status >= 307);
+            url = url.follow(location).ok_or_else(|| reply.unexpected("it redirects nowhere"))?;
+            if self.confined_to.as_ref().is_some_and(|origins| !origins.contains(&url.origin())) {
+                return Err(reply.unexpected(format!(
+                    "it redirects to {}, and your account goes only where its own settings say",
+                    url.origin()
+                )));
+            }
+        }
+        Err(Error::Unexpected { url: start.to_string(), cause: "it redirects without end".into() })
+    }
+
+    fn exchange(
+        &mut self,
+        url: &Url,
+        body: Option<&Body>,
+        bounds: Bounds,
+    ) -> Result<(Reply, HeaderMap)> {
+        let (head, bytes) = self.transfer(url, body, bounds).map_err(|error| {
+            let (url, cause) = (self.secrets.hide(&url.to_string()), describe(&error, bounds));
+            if was_never_sent(&error) {
+                Error::Unreachable { url, cause }
+            } else {
+                Error::Broken { url, cause }
+            }
+        })?;
+        if self.confined_to.is_some() {
+            self.keep_cookies(&head.headers);
+        }
+        Ok((Reply::new(url, head.status.as_u16(), bytes, self.secrets.clone()), head.headers))
+    }
+
+    fn transfer(
+        &self,
+        url: &Url,
+        body: Option<&Body>,
+        bounds: Bounds,
+    ) -> std::result::Result<(ureq::http::response::Parts, Vec<u8>), ureq::Error> {
+        let cookies: Vec<_> =
+            self.cookies.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let headers = [
+            ("user-agent", Some(self.user_agent.to_string())),
+            ("authorization", self.authorization.clone()),
+            ("cookie", (!cookies.is_empty()).then(|| cookies.join("; "))),
+            ("content-type", body.map(|body| body.content_type.clone())),
+        ];
+        let mut request = Request::builder().uri(url.to_string());
+        for (name, value) in headers {
+            if let Some(value) = value {
+                request = request.header(name, value);
+            }
+        }
+        let response = match body {
+            Some(body) => self.run(request.method("POST").body(&body.text)?, url, bounds),
+            None => self.run(request.body(())?, url, bounds),
+        };
+        let (head, mut body) = response?.into_parts();
+        // ureq's limit is the first size that it refuses.
+        Ok((head, body.with_config().limit(bounds.bytes + 1).read_to_vec()?))
+    }
+
+    fn run(
+        &self,
+        request: Request<impl ureq::AsSendBody>,
+        url: &Url,
+        bounds: Bounds,
+    ) -> std::result::Result<ureq::http::Response<ureq::Body>, ureq::Error> {
+        let proxy = self.agent.config().proxy().filter(|_| !url.is_loopback()).cloned();
+        let request = self.agent.configure_request(request);
+        self.agent.run(request.proxy(proxy).timeout_global(Some(bounds.time)).build())
+    }
+
+    fn keep_cookies(&mut self, headers: &HeaderMap) {
+        let lines = headers.get_all("set-cookie").iter().filter_map(|line| line.to_str().ok());
+        for (name, value) in lines.filter_map(|line| line.split(';').next()?.split_once('=')) {
+            // A short one is a setting such as the language, and hiding it would garble messages.
+            if value.len() >= 8 {
+                self.secrets.add(value.trim());
+            }
+            self.cookies.insert(name.trim().into(), value.trim().into());
+        }
+    }
+}
+
+fn was_never_sent(error: &ureq::Error) -> bool {
+    use ureq::Error::{ConnectProxyFailed, ConnectionFailed, HostNotFound, Http, Io};
+    match error {
+        HostNotFound | ConnectionFailed | ConnectProxyFailed(_) | Http(_) => true,
+        ureq::Error::Timeout(Timeout::Resolve | Timeout::Connect) => true,
+        Io(error) => error.kind() == ErrorKind::ConnectionRefused,
+        _ => false,
+    }
+}
+
+fn describe(error: &ureq::Error, bounds: Bounds) -> String {
+    match error {
+        ureq::Error::Timeout(_) => "it timed out".into(),
+        ureq::Error::BodyExceedsLimit(_) => {
+            format!("it is over the limit of {} MiB", bounds.bytes >> 20)
+        }
+        ureq::Error::Io(error) => error.to_string(),
+        _ => error.to_string(),
+    }
+}

@@ -1,0 +1,106 @@
+//! What a judge answered, and how to quote it.
+
+use super::{Url, html};
+use crate::error::{Error, Result};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::borrow::Cow;
+
+const LONGEST_WORDS: usize = 1000;
+const LONGEST_QUOTE: usize = 20_000;
+
+/// A server may repeat what it was sent, so these are taken out of whatever it says.
+#[derive(Clone, Default)]
+pub(super) struct Secrets(Vec<String>);
+
+impl Secrets {
+    pub fn add(&mut self, secret: &str) {
+        let in_form: String = form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+        let in_json = Value::from(secret).to_string();
+        for spelling in [secret, &in_form, &in_json[1..in_json.len() - 1]] {
+            if !spelling.is_empty() && !self.0.iter().any(|known| known == spelling) {
+                self.0.push(spelling.into());
+            }
+        }
+        // One may be part of another.
+        self.0.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+    }
+
+    pub fn hide(&self, text: &str) -> String {
+        self.0.iter().fold(text.into(), |text, secret| text.replace(secret, "***"))
+    }
+}
+
+pub struct Reply {
+    url: String,
+    pub(super) status: u16,
+    pub bytes: Vec<u8>,
+    secrets: Secrets,
+}
+
+impl Reply {
+    pub(super) fn new(url: &Url, status: u16, bytes: Vec<u8>, secrets: Secrets) -> Reply {
+        Reply { url: secrets.hide(&url.to_string()), status, bytes, secrets }
+    }
+
+    pub(super) fn successful(self) -> Result<Reply> {
+        match self.status {
+            200..300 => Ok(self),
+            status => Err(Error::Status { words: self.words(), url: self.url, status }),
+        }
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
+    }
+
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_slice(&self.bytes)
+            .map_err(|error| self.unexpected(format!("it is not the JSON expected: {error}")))
+    }
+
+    pub fn unexpected(&self, cause: impl AsRef<str>) -> Error {
+        Error::Unexpected { url: self.url.clone(), cause: self.cut(cause.as_ref(), LONGEST_WORDS) }
+    }
+
+    /// For a reply to a submission that holds no id.
+    pub fn refusal(&self) -> Error {
+        Error::Refused { words: self.words() }
+    }
+
+    /// A part of this reply, fit to be shown.
+    pub fn quote(&self, text: &str) -> String {
+        self.cut(text, LONGEST_QUOTE)
+    }
+
+    /// The message for a person: JSON's `message` fields, or else the text without its markup.
+    fn words(&self) -> String {
+        let json: Value = serde_json::from_slice(&self.bytes).unwrap_or_default();
+        let items = json.as_array().map_or(std::slice::from_ref(&json), Vec::as_slice);
+        let messages: Vec<_> = items.iter().filter_map(|item| item["message"].as_str()).collect();
+        let text = if messages.is_empty() {
+            html::text(&self.secrets.hide(&self.text()))
+        } else {
+            messages.join("\n")
+        };
+        let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        self.cut(&lines.join("\n"), LONGEST_WORDS)
+    }
+
+    fn cut(&self, text: &str, longest: usize) -> String {
+        let text = self.secrets.hide(text);
+        match text.char_indices().nth(longest) {
+            Some((end, _)) => format!("{}…", &text[..end]),
+            None => text,
+        }
+    }
+}
+
+/// An id, which one server gives as a string and another as a number.
+pub fn text_of(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) if !text.is_empty() => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}

@@ -1,0 +1,89 @@
+//! What a link says: its problem, its id, its crate's name and its submit page.
+
+use crate::home::link;
+use judge_sites::{Link, Profiles, Statement};
+
+#[test]
+fn a_link_gives_an_id_a_name_and_a_submit_page() {
+    // The link, the title, the id, the crate's name, and how the submit page ends.
+    let rows = "\
+        codeforces.com/contest/11/problem/A | A. Up | 11A | cf11-a | .com/contest/11/submit/A
+        codeforces.com/problemset/problem/11/B2 | B | 11B2 | cf11-b2 | /problemset/submit/11/B2
+        m1.codeforces.com/gym/100001/problem/C | C | 100001C | cf100001-c | /gym/100001/submit/C
+        codeforces.com/group/x/contest/7/problem/A | A | 7A | cf7-a | /group/x/contest/7/submit/A
+        open.kattis.com/problems/dungeon?tab=metadata | D | dungeon | dungeon | /dungeon/submit
+        x.kattis.com/contests/nw/problems/hi | H | hi | nw-hi | /contests/nw/problems/hi/submit
+        atcoder.jp/contests/abc1/tasks/arc2_a | C - Up | arc2_a | abc1-c | /abc1/submit?taskScreenName=arc2_a
+        atcoder.jp/contests/abc1/tasks/abc1_b | Up | abc1_b | abc1-b | /abc1/submit?taskScreenName=abc1_b
+        onlinejudge.u-aizu.ac.jp/problems/1281 | Ghosts | 1281 | ghosts | /problems/1281
+        judge.u-aizu.ac.jp/onlinejudge/description.jsp?lang=jp&id=0001 | Top | 0001 | top | id=0001
+        onlinejudge.u-aizu.ac.jp/courses/lesson/2/ITP1/1/ITP1_1_A | Hi | ITP1_1_A | hi | /ITP1_1_A
+        onlinejudge.org/external/5/532.pdf | Maze | 532 | maze | Itemid=25
+        onlinejudge.org/index.php?page=show_problem&problem=473 | 532 - Maze | 532 | 532-maze | Itemid=25
+        http://poj.org/problem?id=2251 | Maze | 2251 | maze | http://poj.org/submit?problem_id=2251";
+    for row in rows.lines() {
+        let row: Vec<&str> = row.trim().split(" | ").collect();
+        let link = link(row[0], "");
+        assert_eq!(link.id(row[1]).as_deref(), Some(row[2]));
+        assert!(link.submit_page().ends_with(row[4]), "{}", link.submit_page());
+        let statement = Statement { title: row[1].into(), link: Some(link), ..Default::default() };
+        assert_eq!(statement.crate_name(), row[3]);
+    }
+}
+
+#[test]
+fn links_are_equal_exactly_when_they_lead_to_one_problem() {
+    let problems: &[&[&str]] = &[
+        &[
+            "https://codeforces.com/problemset/problem/11/A",
+            "http://www.codeforces.com/contest/11/problem/a/?locale=ru#top",
+            "https://m1.codeforces.com/contest/11/problem/A?mobile=true",
+            "https://codeforc.es/contest/11/problem/A",
+        ],
+        &["https://codeforces.com/contest/11/problem/A1"],
+        &["https://codeforces.com/contest/1/problem/1A"],
+        &["open.kattis.com/problems/a", "open.kattis.com/problems/a/en?tab=submissions"],
+        &["open.kattis.com/contests/x/problems/a"],
+        &["open.kattis.com/contests/y/problems/a"],
+        &[
+            "onlinejudge.u-aizu.ac.jp/services/room.html#R/problems/A",
+            "onlinejudge.u-aizu.ac.jp/beta/room.html#R/problems/A",
+        ],
+        &["onlinejudge.u-aizu.ac.jp/services/room.html#R/problems/B"],
+        &[
+            "onlinejudge.u-aizu.ac.jp/problems/1281",
+            "onlinejudge.u-aizu.ac.jp/challenges/sources/ICPC/Regional/1281?year=2007",
+            "http://judge.u-aizu.ac.jp/onlinejudge/description.jsp?id=1281",
+        ],
+        &["poj.org/problem?id=1281"],
+        &["example.com/p?id=1", "http://www.example.com/p/?id=1&lang=en"],
+        &["example.com/p?id=2"],
+        &["example.com/#/problem/1"],
+        &["example.com/#/problem/2"],
+    ];
+    let all = problems
+        .iter()
+        .enumerate()
+        .flat_map(|(number, links)| links.iter().map(move |text| (number, link(text, ""))));
+    let all: Vec<_> = all.collect();
+    for (number, link) in &all {
+        for (other_number, other) in &all {
+            assert_eq!(link == other, number == other_number, "{link} and {other}");
+        }
+    }
+}
+
+#[test]
+fn an_id_alone_leads_to_the_submit_page() {
+    let profiles = Profiles::built_in();
+    let page = |judge, id| {
+        Link::of_id(id, &profiles, profiles.named(judge).unwrap()).map(|link| link.submit_page())
+    };
+    assert_eq!(page("codeforces", "11B2").unwrap(), "https://codeforces.com/contest/11/submit/B2");
+    assert_eq!(
+        page("atcoder", "abc400_a").unwrap(),
+        "https://atcoder.jp/contests/abc400/submit?taskScreenName=abc400_a"
+    );
+    assert_eq!(page("poj", "1&x=/../y"), None);
+    assert_eq!(page("codeforces", "A"), None);
+}
