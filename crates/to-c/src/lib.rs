@@ -1,12 +1,26 @@
 //! Turns one Rust file into one portable C file.
 //!
+//! `rust` compiles it to WebAssembly, `wasm` reads that into the form in `ir`, `optimise` cuts it
+//! down, and `c` writes it.
+//!
 //! Internal to `judge`: any release may change it.
 
+mod c;
 mod cc;
 mod error;
+mod ir;
+mod notices;
+mod optimise;
+mod refusals;
+mod rust;
+#[cfg(test)]
+mod tests;
+mod wasm;
 
 pub use cc::compile;
 pub use error::Error;
+use std::cmp::{self, Reverse};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// What to add to the message when a case passes natively and fails as C.
@@ -39,7 +53,41 @@ pub struct Translation {
     pub parts: Vec<(String, usize)>,
 }
 
+/// The values of `opt-level` to try, fastest first.
+const FASTER_LEVELS: [&str; 2] = ["3", "s"];
+const SMALLEST_LEVEL: &str = "z";
+
 /// Translates a program, working in the scratch `folder`. A file over the limit is no error here.
-pub fn translate(_request: &Request, _folder: &Path) -> Result<Translation, Error> {
-    Err(Error::Unsupported("the translator is not finished".to_string()))
+pub fn translate(request: &Request, folder: &Path) -> Result<Translation, Error> {
+    let compiler = rust::Compiler::prepare(request, folder)?;
+    let limit = request.size_limit.unwrap_or(usize::MAX);
+    let draft = |level| -> Result<_, Error> {
+        let mut program = wasm::read(&compiler.compile(level)?)?;
+        optimise::optimise(&mut program);
+        c::Draft::new(&program, request.memory_limit)
+    };
+    let mut too_big = Vec::new();
+    for level in FASTER_LEVELS {
+        let draft = draft(level)?;
+        if draft.least_size() <= limit {
+            let translation = finish(request, &draft, level);
+            if translation.size <= limit {
+                return Ok(translation);
+            }
+            too_big.push(translation);
+        }
+    }
+    let last = finish(request, &draft(SMALLEST_LEVEL)?, SMALLEST_LEVEL);
+    Ok(too_big.into_iter().fold(last, |one, other| cmp::min_by_key(one, other, |each| each.size)))
+}
+
+fn finish(request: &Request, draft: &c::Draft, level: &'static str) -> Translation {
+    let comment = notices::comment(request.origin, request.source);
+    let (code, sections) = draft.finish();
+    let mut sizes = BTreeMap::from([("the licence notices".to_string(), comment.len())]);
+    sections.into_iter().for_each(|(name, size)| *sizes.entry(name).or_default() += size);
+    let mut parts: Vec<_> = sizes.into_iter().collect();
+    parts.sort_by_key(|(_, size)| Reverse(*size));
+    let text = comment + &code;
+    Translation { size: text.len() + text.lines().count(), text, level, parts }
 }

@@ -1,0 +1,65 @@
+//! The `std` that a solution is compiled against: the real one, but for what WebAssembly lacks.
+//!
+//! This is not part of `judge-to-c`'s own build. It is compiled for `wasm32-unknown-unknown` at
+//! each translation. There is only ever one thread, which is what makes its statics sound to use.
+
+#![allow(static_mut_refs)]
+
+pub use std::*;
+
+pub mod alloc;
+pub mod io;
+pub mod process;
+
+/// What the C file provides.
+mod host {
+    #[link(wasm_import_module = "host")]
+    extern "C" {
+        pub fn read(buffer: *mut u8, length: usize) -> usize;
+        pub fn write(buffer: *const u8, length: usize);
+        pub fn flush();
+        /// Extends the heap by `size` bytes of zeros, and returns where they start.
+        pub fn claim(size: usize) -> *mut u8;
+        pub fn exit(status: i32) -> !;
+    }
+}
+
+macro_rules! preludes {
+    ($($edition:ident)*) => {
+        pub mod prelude {$(
+            pub mod $edition {
+                pub use crate::{dbg, eprint, eprintln, print, println};
+                pub use std::prelude::$edition::*;
+            }
+        )*}
+    };
+}
+preludes!(v1 rust_2015 rust_2018 rust_2021 rust_2024);
+
+#[macro_export]
+macro_rules! print {
+    ($($text:tt)*) => {{ $crate::io::print($crate::format_args!($($text)*)); }};
+}
+
+#[macro_export]
+macro_rules! println {
+    () => { $crate::io::print_line($crate::format_args!("")) };
+    ($($text:tt)*) => {{ $crate::io::print_line($crate::format_args!($($text)*)); }};
+}
+
+/// No judge reads standard error, so the arguments are evaluated and never formatted.
+#[macro_export]
+macro_rules! eprint {
+    ($($text:tt)*) => {{ let _ = $crate::format_args!($($text)*); }};
+}
+
+#[macro_export]
+macro_rules! eprintln {
+    () => { () };
+    ($($text:tt)*) => { $crate::eprint!($($text)*) };
+}
+
+#[macro_export]
+macro_rules! dbg {
+    ($($value:expr),* $(,)?) => { ($($value),*) };
+}

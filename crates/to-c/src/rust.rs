@@ -1,0 +1,134 @@
+//! Compiles the solution to WebAssembly, against the `std` in the folder `guest`.
+
+use crate::error::{Error, Result, at};
+use crate::{Request, refusals, wasm};
+use std::fs;
+use std::path::{self, Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+/// What the solution's crate is called.
+pub const CRATE: &str = "solution";
+const TARGET: &str = "wasm32-unknown-unknown";
+const MOST_ERRORS_SHOWN: usize = 5;
+
+const GUEST: [(&str, &str); 4] = [
+    ("lib.rs", include_str!("../guest/lib.rs")),
+    ("alloc.rs", include_str!("../guest/alloc.rs")),
+    ("io.rs", include_str!("../guest/io.rs")),
+    ("process.rs", include_str!("../guest/process.rs")),
+];
+
+const ALLOCATOR: &str = "
+#[global_allocator]
+static JUDGE_ALLOCATOR: ::std::alloc::System = ::std::alloc::System;
+";
+
+pub struct Compiler<'a> {
+    request: &'a Request<'a>,
+    folder: PathBuf,
+}
+
+impl<'a> Compiler<'a> {
+    /// Builds `std`, and makes sure that the solution compiles and needs nothing that C lacks.
+    pub fn prepare(request: &'a Request, folder: &Path) -> Result<Self> {
+        let compiler = Compiler { request, folder: path::absolute(folder).map_err(at(folder))? };
+        fs::create_dir_all(folder).map_err(at(folder))?;
+        GUEST.iter().try_for_each(|(name, text)| compiler.write(name, text))?;
+        let mut guest = compiler.rustc(2021);
+        guest.args([
+            "--crate-name=guest",
+            "--crate-type=rlib",
+            "-Copt-level=s",
+            "-Clinker-plugin-lto",
+        ]);
+        guest.arg(compiler.folder.join("lib.rs"));
+        let output = compiler.run(&mut guest)?;
+        let errors = String::from_utf8_lossy(&output.stderr);
+        if errors.contains("[E0463]") {
+            return Err(Error::MissingTarget { rustc: request.rustc.to_path_buf() });
+        } else if !output.status.success() {
+            return Err(compiler.failure(&errors));
+        }
+
+        let source = format!("{}\n::std::entry!({}, main);\n", request.source, wasm::ENTRY);
+        let survey = ["--emit=llvm-ir", "-Cno-prepopulate-passes", "-Cdebug-assertions=off"];
+        compiler.write("main.rs", &(source.clone() + ALLOCATOR))?;
+        match compiler.build(&survey) {
+            // The solution has an allocator of its own.
+            Err(Error::DoesNotCompile(errors)) if errors.contains("global allocators") => {
+                compiler.write("main.rs", &source)?;
+                compiler.build(&survey)?;
+            }
+            result => result?,
+        }
+        refusals::check(&String::from_utf8_lossy(&compiler.read(&format!("{CRATE}.ll"))?))?;
+        Ok(compiler)
+    }
+
+    pub fn compile(&self, level: &str) -> Result<Vec<u8>> {
+        let linker = ["--emit-relocs", "--no-merge-data-segments", "--import-undefined", "-O0"];
+        let linker = format!("-Clink-args={}", linker.join(" "));
+        self.build(&[&format!("-Copt-level={level}"), "-Clto=fat", "-Cstrip=debuginfo", &linker])?;
+        self.read(&format!("{CRATE}.wasm"))
+    }
+
+    fn build(&self, flags: &[&str]) -> Result<()> {
+        let mut command = self.rustc(self.request.edition);
+        command.args(["--crate-name", CRATE, "--crate-type=cdylib"]).args(flags);
+        let mut guest = std::ffi::OsString::from("std=");
+        guest.push(self.folder.join("libguest.rlib"));
+        command.arg("--extern").arg(guest).arg(self.folder.join("main.rs"));
+        let output = self.run(&mut command)?;
+        if output.status.success() {
+            return Ok(());
+        }
+        let errors = String::from_utf8_lossy(&output.stderr);
+        let placed: Vec<_> = errors.lines().filter_map(|line| self.describe(line)).collect();
+        if placed.is_empty() {
+            return Err(self.failure(&errors));
+        }
+        refusals::check_errors(&placed)?;
+        Err(Error::DoesNotCompile(placed[..placed.len().min(MOST_ERRORS_SHOWN)].join("\n")))
+    }
+
+    /// The bundle's line numbers mean nothing to the user, so an error comes with its line's text.
+    fn describe(&self, error: &str) -> Option<String> {
+        let mut parts = error.strip_prefix("main.rs:")?.splitn(3, ':');
+        let line = parts.next()?.parse::<usize>().ok()?.checked_sub(1)?;
+        let text = self.request.source.lines().nth(line).unwrap_or_default().trim();
+        let message = parts.nth(1)?.trim();
+        message.starts_with("error").then(|| format!("{message}\n    {text:.120}"))
+    }
+
+    /// It runs in the user's folder, where rustup picks the toolchain.
+    fn rustc(&self, edition: u16) -> Command {
+        let mut command = Command::new(self.request.rustc);
+        command.args(["--target", TARGET, "--edition", &edition.to_string()]);
+        // The lints that deny stay on: they catch a literal that 32 bits cannot hold.
+        command.args(["-Awarnings", "-Ccodegen-units=1", "--error-format=short"]);
+        // No path of the user's ends up in the file.
+        let mut prefix = self.folder.clone().into_os_string();
+        prefix.push("=");
+        command.arg("--remap-path-prefix").arg(prefix).arg("--out-dir").arg(&self.folder);
+        command
+    }
+
+    fn run(&self, command: &mut Command) -> Result<Output> {
+        command.stdin(Stdio::null()).output().map_err(at(self.request.rustc))
+    }
+
+    fn failure(&self, errors: &str) -> Error {
+        let (rustc, errors) = (self.request.rustc.display(), errors.trim());
+        Error::Tool(format!("{rustc} could not compile for WebAssembly: {errors:.2000}"))
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.folder.join(name);
+        fs::write(&path, text).map_err(at(&path))
+    }
+
+    fn read(&self, name: &str) -> Result<Vec<u8>> {
+        let path = self.folder.join(name);
+        fs::read(&path).map_err(at(&path))
+    }
+}

@@ -1,0 +1,209 @@
+//! Reads a linked WebAssembly module that has kept its relocations.
+//!
+//! Those tell an address from a number, so that data which only a panic's message needs can go.
+
+mod lift;
+mod operators;
+
+use crate::error::{Error, Result};
+use crate::ir::{Expr, Function, Program, Segment, Signature, Type};
+use std::collections::HashMap;
+use wasmparser::{
+    DefinedDataSymbol, ExternalKind, FunctionBody, KnownCustom, Linking, Parser, Payload,
+    RelocationEntry, RelocationType, SymbolInfo, TypeRef, ValType,
+};
+
+/// The export that runs the solution.
+pub const ENTRY: &str = "judge_entry";
+
+impl From<wasmparser::BinaryReaderError> for Error {
+    fn from(error: wasmparser::BinaryReaderError) -> Self {
+        Error::Unsupported(format!("its WebAssembly cannot be read: {error}"))
+    }
+}
+
+#[derive(Default)]
+struct Module<'a> {
+    types: Vec<Signature>,
+    /// With no bodies yet. The imports come first.
+    functions: Vec<Function>,
+    bodies: Vec<FunctionBody<'a>>,
+    segments: Vec<Segment>,
+    /// Where in the file each segment's bytes are.
+    segment_starts: Vec<u64>,
+    symbols: Vec<SymbolInfo<'a>>,
+    /// By position in the file, the operands that are not plain numbers.
+    relocations: HashMap<u64, Expr>,
+    entry: Option<usize>,
+}
+
+pub fn read(bytes: &[u8]) -> Result<Program> {
+    let mut module = Module::default();
+    let mut section_starts = Vec::new();
+    for payload in Parser::new(0).parse_all(bytes) {
+        let payload = payload?;
+        section_starts.extend(payload.as_section().map(|(_, range)| range.start));
+        module.add(payload, &section_starts)?;
+    }
+    for (&position, value) in &module.relocations {
+        let after = module.segment_starts.partition_point(|&start| start <= position);
+        if let Some(segment) = after.checked_sub(1) {
+            let offset = (position - module.segment_starts[segment]) as usize;
+            module.segments[segment].pointers.push((offset, value.clone()));
+        }
+    }
+    module.segments.iter_mut().for_each(|segment| segment.pointers.sort_by_key(|entry| entry.0));
+
+    let imports = module.functions.len() - module.bodies.len();
+    let mut functions = module.functions[..imports].to_vec();
+    for (function, body) in module.functions[imports..].iter().zip(&module.bodies) {
+        functions.push(lift::lift(&module, function.clone(), body)?);
+    }
+    let entry = module.entry.ok_or_else(|| unsupported("a module with no entry"))?;
+    functions[entry].name = "main, with what is inlined in it".to_string();
+    Ok(Program { functions, segments: module.segments, entry })
+}
+
+impl<'a> Module<'a> {
+    fn add(&mut self, payload: Payload<'a>, section_starts: &[u64]) -> Result<()> {
+        match payload {
+            Payload::TypeSection(types) => {
+                for function in types.into_iter_err_on_gc_types() {
+                    let function = function?;
+                    let parameters = function.params().iter().map(|&kind| value_type(kind));
+                    let result = match *function.results() {
+                        [] => None,
+                        [result] => Some(value_type(result)?),
+                        _ => return Err(unsupported("a function with several results")),
+                    };
+                    let parameters = parameters.collect::<Result<_>>()?;
+                    self.types.push(Signature { parameters, result });
+                }
+            }
+            Payload::ImportSection(imports) => {
+                for import in imports.into_imports() {
+                    let import = import?;
+                    let TypeRef::Func(kind) = import.ty else {
+                        return Err(unsupported(import.name));
+                    };
+                    let prefix = if import.module == "host" { "host::" } else { "" };
+                    self.declare(format!("{prefix}{}", import.name), kind);
+                }
+            }
+            Payload::FunctionSection(functions) => {
+                for kind in functions {
+                    self.declare(String::new(), kind?);
+                }
+            }
+            Payload::ExportSection(exports) => {
+                for export in exports {
+                    let export = export?;
+                    if export.name == ENTRY && export.kind == ExternalKind::Func {
+                        self.entry = Some(export.index as usize);
+                    }
+                }
+            }
+            Payload::CodeSectionEntry(body) => self.bodies.push(body),
+            Payload::DataSection(segments) => {
+                for segment in segments {
+                    let segment = segment?;
+                    self.segment_starts.push(segment.range.end - segment.data.len() as u64);
+                    let bytes = segment.data.to_vec();
+                    self.segments.push(Segment { bytes, ..Segment::default() });
+                }
+            }
+            Payload::CustomSection(section) => match section.as_known() {
+                KnownCustom::Linking(linking) => {
+                    for part in linking {
+                        self.add_linking(part?)?;
+                    }
+                }
+                KnownCustom::Reloc(relocations) => {
+                    let start = section_starts[relocations.section_index() as usize];
+                    for entry in relocations.entries() {
+                        self.add_relocation(start, entry?)?;
+                    }
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn declare(&mut self, name: String, kind: u32) {
+        let signature = self.types[kind as usize].clone();
+        let variables = signature.parameters.clone();
+        self.functions.push(Function { name, signature, variables, blocks: Vec::new() });
+    }
+
+    fn add_linking(&mut self, part: Linking<'a>) -> Result<()> {
+        match part {
+            Linking::SegmentInfo(segments) => {
+                for (segment, info) in self.segments.iter_mut().zip(segments) {
+                    segment.alignment = 1 << info?.alignment;
+                }
+            }
+            Linking::SymbolTable(symbols) => {
+                for symbol in symbols {
+                    let symbol = symbol?;
+                    self.symbols.push(symbol);
+                    let (named, name) = match symbol {
+                        SymbolInfo::Func { index, name: Some(name), .. } => {
+                            (&mut self.functions[index as usize].name, name)
+                        }
+                        SymbolInfo::Data { name, symbol: Some(place), .. } if place.size > 0 => {
+                            (&mut self.segments[place.index as usize].name, name)
+                        }
+                        _ => continue,
+                    };
+                    if named.is_empty() {
+                        *named = format!("{:#}", rustc_demangle::demangle(name));
+                    }
+                }
+            }
+            Linking::InitFuncs(functions) if functions.count() > 0 => {
+                return Err(unsupported("code that runs before `main`"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_relocation(&mut self, start: u64, entry: RelocationEntry) -> Result<()> {
+        use RelocationType::*;
+        let value = match (entry.ty, self.symbols.get(entry.index as usize)) {
+            (FunctionIndexLeb | TypeIndexLeb | GlobalIndexLeb | TableNumberLeb, _) => return Ok(()),
+            (TableIndexSleb | TableIndexI32, Some(&SymbolInfo::Func { index, .. })) => {
+                Expr::Pointer(index as usize)
+            }
+            (
+                MemoryAddrLeb | MemoryAddrSleb | MemoryAddrI32,
+                Some(&SymbolInfo::Data { symbol: Some(place), .. }),
+            ) => {
+                let DefinedDataSymbol { index, offset, .. } = place;
+                Expr::Address(index as usize, offset.wrapping_add(entry.addend as u32))
+            }
+            (_, Some(SymbolInfo::Data { name, .. })) => {
+                return Err(Error::Refused { kind: "foreign code", name: name.to_string() });
+            }
+            (kind, _) => return Err(unsupported(&format!("the relocation {kind:?}"))),
+        };
+        self.relocations.insert(start + u64::from(entry.offset), value);
+        Ok(())
+    }
+}
+
+fn value_type(kind: ValType) -> Result<Type> {
+    match kind {
+        ValType::I32 => Ok(Type::I32),
+        ValType::I64 => Ok(Type::I64),
+        ValType::F32 => Ok(Type::F32),
+        ValType::F64 => Ok(Type::F64),
+        _ => Err(unsupported(&format!("the type {kind}"))),
+    }
+}
+
+fn unsupported(what: &str) -> Error {
+    Error::Unsupported(format!("its WebAssembly has {what}"))
+}
