@@ -2,61 +2,65 @@
 //! a side). `generator --families` lists each family with a COUNT that is worth timing.
 
 use fastrand::Rng;
-use itertools::Itertools;
+use itertools::{iproduct, Itertools};
+use kit::generator::{Family, Generator, Grid};
 use std::process::ExitCode;
 
-type Family = fn(&mut Rng, usize) -> Dungeon;
+type Dungeon = Grid<3>;
 
-/// Each family's name, its count for benchmarks, and how to make one with a given longest side.
-pub const FAMILIES: [(&str, usize, Family); 7] = [
+pub const FAMILIES: &[Family<Rng, 3>] = &[
     ("empty", 200, |rng, side| far_apart(rng, [side; 3], 0.0)),
     ("rubble", 200, |rng, side| far_apart(rng, [side; 3], 0.3)),
-    // Just too much rock to get through in a few detours, and too little to keep the frontier narrow.
+    // Just too much rock to get through in a few detours, and too little to keep the front narrow.
     ("thicket", 200, |rng, side| far_apart(rng, [side; 3], 0.5)),
     ("dense", 200, |rng, side| far_apart(rng, [side; 3], 0.6)),
+    ("floor", 200, |rng, side| partitioned(rng, side, 1, 0.24)),
+    ("rooms", 200, |rng, side| partitioned(rng, side, side / 4, 0.0)),
     ("serpentine", 200, serpentine),
+    ("maze", 200, maze),
     ("tiny", 30_000, |rng, _| far_apart(rng, [3, 4, 5], 0.3)),
     // Not for benchmarks: it breaks promises of the judges that other solutions rely on.
     ("scatter", 0, scatter),
 ];
 
-pub struct Dungeon {
-    sides: [usize; 3],
-    cells: Vec<char>,
+/// Any grid as a valid dungeon: only its first `S` counts, and without one it starts in a corner.
+pub fn text(dungeon: &Dungeon) -> String {
+    let [levels, rows, columns] = dungeon.sides;
+    let start = dungeon.cells.iter().position(|&symbol| symbol == b'S').unwrap_or(0);
+    let mut text = format!("{levels} {rows} {columns}\n");
+    for (cell, &symbol) in dungeon.cells.iter().enumerate() {
+        text.push(match symbol {
+            _ if cell == start => 'S',
+            b'S' => '.',
+            _ => char::from(symbol),
+        });
+        text.extend(
+            [columns, rows * columns].iter().filter(|&&end| (cell + 1) % end == 0).map(|_| '\n'),
+        );
+    }
+    text
 }
 
-impl Dungeon {
-    fn random(rng: &mut Rng, sides: [usize; 3], rock: f64) -> Self {
-        let cell = |_| if rng.f64() < rock { '#' } else { '.' };
-        Dungeon { sides, cells: (0..sides.iter().product()).map(cell).collect() }
-    }
-
-    pub fn text(&self) -> String {
-        let [levels, rows, columns] = self.sides;
-        let level =
-            |level: &[char]| level.chunks(columns).map(String::from_iter).join("\n") + "\n\n";
-        format!(
-            "{levels} {rows} {columns}\n{}",
-            self.cells.chunks(rows * columns).map(level).join("")
-        )
-    }
+fn random(rng: &mut Rng, sides: [usize; 3], rock: f64) -> Dungeon {
+    let cell = |_| if rng.f64() < rock { b'#' } else { b'.' };
+    Grid { sides, cells: (0..sides.iter().product()).map(cell).collect() }
 }
 
 /// The start is in the top tenth and the exit in the bottom tenth.
 fn far_apart(rng: &mut Rng, sides: [usize; 3], rock: f64) -> Dungeon {
-    let mut dungeon = Dungeon::random(rng, sides, rock);
+    let mut dungeon = random(rng, sides, rock);
     let count = dungeon.cells.len();
-    dungeon.cells[rng.usize(..count.div_ceil(10))] = 'S';
-    dungeon.cells[count - 1 - rng.usize(..count.div_ceil(10))] = 'E';
+    dungeon.cells[rng.usize(..count.div_ceil(10))] = b'S';
+    dungeon.cells[count - 1 - rng.usize(..count.div_ceil(10))] = b'E';
     dungeon
 }
 
 /// Any shape, any amount of rock, the start anywhere, and up to three exits.
 fn scatter(rng: &mut Rng, side: usize) -> Dungeon {
     let (sides, rock) = ([(); 3].map(|()| rng.usize(1..=side)), rng.f64() * 0.7);
-    let mut dungeon = Dungeon::random(rng, sides, rock);
+    let mut dungeon = random(rng, sides, rock);
     let marks = ["S", "ES", "ES", "ES", "ES", "EES", "EEES"];
-    for mark in marks[rng.usize(..marks.len())].chars() {
+    for mark in marks[rng.usize(..marks.len())].bytes() {
         let cell = rng.usize(..dungeon.cells.len());
         dungeon.cells[cell] = mark;
     }
@@ -83,36 +87,70 @@ fn serpentine(rng: &mut Rng, side: usize) -> Dungeon {
     let line = (0..side).map(|position| position * strides[0]).collect();
     let corridor = fold(fold(line, strides[1]), strides[2]);
 
-    let mut dungeon = Dungeon::random(rng, [side; 3], 1.0);
-    corridor.iter().for_each(|&cell| dungeon.cells[cell] = '.');
-    dungeon.cells[corridor[rng.usize(..side)]] = 'S';
-    dungeon.cells[corridor[corridor.len() - 1 - rng.usize(..side)]] = 'E';
+    let mut dungeon = random(rng, [side; 3], 1.0);
+    corridor.iter().for_each(|&cell| dungeon.cells[cell] = b'.');
+    dungeon.cells[corridor[rng.usize(..side)]] = b'S';
+    dungeon.cells[corridor[corridor.len() - 1 - rng.usize(..side)]] = b'E';
     dungeon
 }
 
-fn generate(arguments: &[String]) -> Option<String> {
-    if arguments == ["--families"] {
-        let timed = FAMILIES.iter().filter(|(_, count, _)| *count > 0);
-        return Some(timed.map(|(name, count, _)| format!("{name} {count}\n")).collect());
+/// Walls across any one axis, with their doors in opposite corners, so that the route is all detours.
+fn partitioned(rng: &mut Rng, side: usize, walls: usize, rock: f64) -> Dungeon {
+    let mut strides = [1, side, side * side];
+    rng.shuffle(&mut strides);
+    let cell =
+        |along: usize, x: usize, y: usize| along * strides[0] + x * strides[1] + y * strides[2];
+    let mut dungeon = random(rng, [side; 3], rock);
+    let corner = |nth: usize| nth % 2 * (side - 1);
+    for (nth, x, y) in iproduct!(1..=walls, 0..side, 0..side) {
+        let is_door = x.abs_diff(corner(nth)).max(y.abs_diff(corner(nth))) <= side / 15;
+        dungeon.cells[cell(nth * side / (walls + 1), x, y)] = if is_door { b'.' } else { b'#' };
     }
-    let mut rng = Rng::with_seed(arguments.first()?.parse().ok()?);
-    let size: usize = arguments.get(1)?.parse().ok().filter(|size| (1..=100).contains(size))?;
-    let (_, _, family) = match arguments.get(2) {
-        Some(name) => *FAMILIES.iter().find(|family| family.0 == name)?,
-        None if rng.bool() => FAMILIES[rng.usize(..FAMILIES.len())],
-        None => *FAMILIES.last()?,
-    };
-    let count: usize = arguments.get(3).map_or(Ok(1), |count| count.parse()).ok()?;
-    let side = 2 + size * 28 / 100;
-    Some((0..count).map(|_| family(&mut rng, side).text()).join("") + "0 0 0\n")
+    let near = |nth| corner(nth).abs_diff(side / 30);
+    dungeon.cells[cell(rng.usize(..side.div_ceil(10)), near(0), near(0))] = b'S';
+    dungeon.cells[cell(side - 1, near(walls + 1), near(walls + 1))] = b'E';
+    dungeon
 }
 
-fn main() -> ExitCode {
-    let Some(text) = generate(&std::env::args().skip(1).collect_vec()) else {
-        let names = FAMILIES.map(|family| family.0).join(", ");
-        eprintln!("usage: generator SEED SIZE [FAMILY [COUNT]]\nSIZE: 1 to 100\nFAMILY: {names}");
-        return ExitCode::from(2);
+/// A tree of corridors that turn at random, dug depth first, with the exit at its deepest cell.
+fn maze(rng: &mut Rng, side: usize) -> Dungeon {
+    let around = |cell: usize| {
+        [1, side, side * side].into_iter().flat_map(move |stride| {
+            let place = cell / stride % side;
+            let ways =
+                [(place > 0).then(|| cell - stride), (place + 1 < side).then(|| cell + stride)];
+            ways.into_iter().flatten()
+        })
     };
-    print!("{text}");
-    ExitCode::SUCCESS
+    let mut cells = vec![b'#'; side.pow(3)];
+    cells[0] = b'S';
+    let (mut path, mut deepest) = (vec![0], (0, 0));
+    while let Some(&cell) = path.last() {
+        deepest = deepest.max((path.len(), cell));
+        let is_rock = |&cell: &usize| cells[cell] == b'#';
+        let stays_apart = |&next: &usize| around(next).all(|near| near == cell || is_rock(&near));
+        if let Some(next) =
+            rng.choice(around(cell).filter(is_rock).filter(stays_apart).collect_vec())
+        {
+            cells[next] = b'.';
+            path.push(next);
+        } else {
+            path.pop();
+        }
+    }
+    cells[deepest.1] = b'E';
+    Grid { sides: [side; 3], cells }
+}
+
+pub const GENERATOR: Generator<Rng, 3> = Generator {
+    families: FAMILIES,
+    seeded: Rng::with_seed,
+    side: |size| 2 + size * 28 / 100,
+    alphabet: b".#ES",
+    text,
+    end: "0 0 0\n",
+};
+
+fn main() -> ExitCode {
+    GENERATOR.run()
 }

@@ -1,12 +1,12 @@
-//! Dungeon Master by the book: breadth-first search, one cell at a time. It shares no code with the
-//! solution, so each checks the other. With `--route` it also draws the way out.
+//! Dungeon Master by the book: breadth-first search, one cell at a time. It shares no search with
+//! the solution, so each checks the other. With `--route` it also draws the way out.
 
 mod route;
 
 use itertools::{iproduct, Itertools};
+use kit::{Input, Output, Result};
+use proconio::input;
 use std::collections::VecDeque;
-use std::error::Error;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Level, row and column.
@@ -62,58 +62,53 @@ fn shortest_route(dungeon: &Dungeon) -> Option<Vec<Place>> {
     None
 }
 
-pub fn parse(text: &str) -> Result<Vec<Dungeon>, String> {
-    let numbered = text.trim_start_matches('\u{feff}').lines().zip(1..);
-    let mut lines = numbered.filter(|(line, _)| !line.trim().is_empty());
-    let mut dungeons = Vec::new();
-    while let Some((header, first)) = lines.next() {
-        let sides: Result<Vec<usize>, _> = header.split_whitespace().map(str::parse).collect();
-        let (levels, rows, columns) = match sides.as_deref() {
-            Ok([0, 0, 0, ..]) => break,
-            Ok(&[levels @ 1..=256, rows @ 1..=256, columns @ 1..=256]) => (levels, rows, columns),
-            _ => return Err(format!("line {first}: expected three numbers from 1 to 256")),
-        };
-        let mut read_row = |_| {
-            let (line, number) = lines.next().ok_or(format!("line {first}: rows are missing"))?;
-            let row = line.chars().filter(|symbol| !symbol.is_whitespace()).collect_vec();
-            if row.len() != columns || !row.iter().all(|&symbol| "#.SE".contains(symbol)) {
-                return Err(format!("line {number}: expected {columns} of # . S E"));
-            }
-            Ok(row)
-        };
-        let dungeon: Dungeon =
-            (0..levels).map(|_| (0..rows).map(&mut read_row).collect()).try_collect()?;
-        if dungeon.iter().flatten().flatten().filter(|&&symbol| symbol == 'S').count() != 1 {
-            return Err(format!("line {first}: expected exactly one S"));
-        }
-        dungeons.push(dungeon);
+pub fn parse(input: &mut Input) -> Result<Option<Dungeon>> {
+    let Some(header) = input.header::<3>("three numbers: levels, rows and columns")? else {
+        return Ok(None);
+    };
+    input! { from header, levels: usize, rows: usize, columns: usize }
+    if [levels, rows, columns].iter().any(|side| !(1..=256).contains(side)) {
+        return input.fail("expected three numbers from 1 to 256");
     }
-    Ok(dungeons)
-}
-
-pub fn solve(text: &str, draw: bool) -> Result<String, String> {
-    let answer = |dungeon: &Dungeon| match shortest_route(dungeon) {
-        Some(route) => {
-            let drawing = if draw { route::draw(dungeon, &route) } else { String::new() };
-            format!("Escaped in {} minute(s).\n{drawing}", route.len() - 1)
+    let header_line = input.line_number();
+    let mut parse_row = |_| {
+        input.next_line("a dungeon")?;
+        while input.is_blank() {
+            input.next_line("a dungeon")?;
         }
-        None => "Trapped!\n".to_string(),
+        let symbols = input.symbols().filter(|symbol| !kit::is_space(symbol));
+        let row = symbols.map(|symbol| char::from(symbol[0])).collect_vec();
+        if row.len() != columns || !row.iter().all(|&symbol| "#.SE".contains(symbol)) {
+            return input.fail(&format!("expected {columns} of # . S E"));
+        }
+        Ok(row)
     };
-    Ok(parse(text)?.iter().map(answer).collect())
+    let dungeon: Dungeon =
+        (0..levels).map(|_| (0..rows).map(&mut parse_row).collect()).try_collect()?;
+    if dungeon.iter().flatten().flatten().filter(|&&symbol| symbol == 'S').count() != 1 {
+        return kit::fail_at(header_line, "expected exactly one S");
+    }
+    Ok(Some(dungeon))
 }
 
-fn run() -> Result<(), Box<dyn Error>> {
-    let draw = match std::env::args().skip(1).join(" ").as_str() {
-        "" => false,
-        "--route" => true,
-        _ => return Err("the only option is --route; the dungeons go on standard input".into()),
-    };
-    let output = solve(&io::read_to_string(io::stdin())?, draw)?;
-    Ok(io::stdout().write_all(output.as_bytes())?)
+pub fn solve(input: &mut Input, output: &mut Output, draw: bool) -> Result<()> {
+    while let Some(dungeon) = parse(input)? {
+        let Some(route) = shortest_route(&dungeon) else {
+            writeln!(output, "Trapped!")?;
+            continue;
+        };
+        writeln!(output, "Escaped in {} minute(s).", route.len() - 1)?;
+        if draw {
+            write!(output, "{}", route::draw(&dungeon, &route))?;
+        }
+    }
+    Ok(())
 }
 
 fn main() -> ExitCode {
-    run()
-        .inspect_err(|error| eprintln!("{error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    kit::run(|input, output| match std::env::args().skip(1).join(" ").as_str() {
+        "" => solve(input, output, false),
+        "--route" => solve(input, output, true),
+        _ => Err("the only option is --route; the dungeons go on standard input".into()),
+    })
 }

@@ -3,50 +3,62 @@
 
 use fastrand::Rng;
 use itertools::{chain, iproduct, Itertools};
+use kit::generator::{Family, Generator, Grid};
 use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 type Place = (i32, i32);
 type Floor = BTreeSet<Place>;
-type Family = fn(&mut Rng, i32) -> House;
+type House = Grid<2>;
 
-/// Each family's name, its count for benchmarks, and how to make one with a given side.
-pub const FAMILIES: [(&str, usize, Family); 10] = [
-    ("tree", 10, |rng, side| anywhere(tree(rng, side.max(6)), rng, 3)),
-    ("loops", 10, |rng, side| anywhere(loops(rng, side.max(6)), rng, 3)),
-    ("lattice", 10, |rng, side| anywhere(lattice(side.max(5)), rng, 3)),
-    ("hall", 2, |rng, side| anywhere(inside(side.max(5)).collect(), rng, 3)),
-    ("corridor", 10, |rng, side| reversal(rng, side, true, true)),
-    ("ring", 10, |rng, side| reversal(rng, side, false, true)),
-    ("jam", 10, |rng, side| reversal(rng, side, false, false)),
-    ("forks", 10, forks),
-    ("funnel", 2, funnel),
+pub const FAMILIES: &[Family<Rng, 2>] = &[
+    ("tree", 10, |rng, side| anywhere(tree(rng, side.max(6) as i32), rng, 3, 1)),
+    ("loops", 10, |rng, side| anywhere(loops(rng, side.max(6) as i32), rng, 3, 1)),
+    ("lattice", 10, |rng, side| anywhere(lattice(side.max(5) as i32), rng, 3, 1)),
+    ("hall", 2, |rng, side| anywhere(inside(side.max(5) as i32).collect(), rng, 3, 1)),
+    ("corridor", 10, |rng, side| reversal(rng, side as i32, true, true)),
+    ("ring", 10, |rng, side| reversal(rng, side as i32, false, true)),
+    ("jam", 10, |rng, side| reversal(rng, side as i32, false, false)),
+    ("forks", 10, |rng, side| forks(rng, side as i32)),
+    ("funnel", 2, |rng, side| funnel(rng, side as i32)),
     // Not for benchmarks: it breaks promises of the judges that other solutions rely on.
-    ("scatter", 0, scatter),
+    ("scatter", 0, |rng, side| scatter(rng, side as i32)),
 ];
 
-pub struct House {
-    floor: Floor,
-    /// The places of `a`, `A`, `b`, `B`, `c` and `C`, as far as there are ghosts.
-    marks: Vec<Place>,
-    border: i32,
+/// Any grid as a valid house. The ghosts are those with both their letters, each where it first
+/// stands. Other letters are open cells, and with no ghost at all it is the least house there is.
+pub fn text(house: &House) -> String {
+    let find = |letter| house.cells.iter().position(|&symbol| symbol == letter);
+    let ghosts = ["aA", "bB", "cC"].iter().filter_map(|pair| pair.bytes().map(find).collect());
+    let marks = ghosts.collect::<Vec<Vec<usize>>>().concat();
+    if marks.is_empty() {
+        return "2 1 1\naA\n".to_string();
+    }
+    let mut cells =
+        house.cells.iter().map(|&symbol| if symbol == b'#' { '#' } else { ' ' }).collect_vec();
+    marks.iter().zip("aAbBcC".chars()).for_each(|(&cell, letter)| cells[cell] = letter);
+    // 16×16 with no wall is one cell over the solution's limit.
+    while cells.iter().filter(|&&symbol| symbol != '#').count() > 255 {
+        let last = cells.iter().rposition(|&symbol| symbol == ' ').expect("only six are letters");
+        cells[last] = '#';
+    }
+    let [height, width] = house.sides;
+    let rows = cells.chunks(width).map(String::from_iter).join("\n");
+    format!("{width} {height} {}\n{rows}\n", marks.len() / 2)
 }
 
-impl House {
-    pub fn text(&self) -> String {
-        let span = |along: fn(&Place) -> i32| {
-            1 - self.border..=self.floor.iter().map(along).max().unwrap_or(0) + self.border
-        };
-        let (rows, columns) = (span(|place| place.0), span(|place| place.1));
-        let symbol = |place| match self.marks.iter().position(|&mark| mark == place) {
-            Some(mark) => char::from(b"aAbBcC"[mark]),
-            None if self.floor.contains(&place) => ' ',
-            None => '#',
-        };
-        let line = |row| columns.clone().map(|column| symbol((row, column))).collect::<String>();
-        let (width, height) = (columns.clone().count(), rows.clone().count());
-        format!("{width} {height} {}\n{}\n", self.marks.len() / 2, rows.map(line).join("\n"))
-    }
+/// `marks` are the places of `a`, `A`, `b`, `B`, `c` and `C`, as far as there are ghosts.
+fn house(floor: &Floor, marks: &[Place], border: i32) -> House {
+    let span =
+        |along: fn(&Place) -> i32| 1 - border..=floor.iter().map(along).max().unwrap_or(0) + border;
+    let (rows, columns) = (span(|place| place.0), span(|place| place.1));
+    let symbol = |place| match marks.iter().position(|&mark| mark == place) {
+        Some(mark) => b"aAbBcC"[mark],
+        None if floor.contains(&place) => b' ',
+        None => b'#',
+    };
+    let sides = [rows.clone().count(), columns.clone().count()];
+    Grid { sides, cells: iproduct!(rows, columns).map(symbol).collect() }
 }
 
 fn inside(side: i32) -> impl Iterator<Item = Place> {
@@ -77,11 +89,11 @@ fn dig(mut floor: Floor, rng: &mut Rng, side: i32, fits: fn(&Floor, Place) -> bo
     floor
 }
 
-fn anywhere(floor: Floor, rng: &mut Rng, ghosts: usize) -> House {
+fn anywhere(floor: Floor, rng: &mut Rng, ghosts: usize, border: i32) -> House {
     let mut marks = floor.iter().copied().collect_vec();
     rng.shuffle(&mut marks);
     marks.truncate(2 * ghosts.min(floor.len() / 2));
-    House { floor, marks, border: 1 }
+    house(&floor, &marks, border)
 }
 
 fn tree(rng: &mut Rng, side: i32) -> Floor {
@@ -110,7 +122,7 @@ fn scatter(rng: &mut Rng, side: i32) -> House {
     let open = iproduct!(1..=height, 1..=width).filter(|_| rng.f64() >= walls);
     let floor = chain!(open, [(1, 1), (1, 2)]).collect();
     let ghosts = rng.usize(1..=5).min(3);
-    House { border: 0, ..anywhere(floor, rng, ghosts) }
+    anywhere(floor, rng, ghosts, 0)
 }
 
 /// A closed corridor that never touches itself, grown by cutting stretches out and rejoining the
@@ -173,7 +185,7 @@ fn reversal(rng: &mut Rng, side: i32, cut_open: bool, has_alcove: bool) -> House
         end = corridor.len();
     }
     let marks = reversed_marks(rng, &corridor[end - 10..end]);
-    House { floor: chain!(corridor, has_alcove.then_some(alcove)).collect(), marks, border: 1 }
+    house(&chain!(corridor, has_alcove.then_some(alcove)).collect(), &marks, 1)
 }
 
 /// A corridor with, where they fit, alcoves so near its ends that only two ghosts can pass there.
@@ -194,7 +206,7 @@ fn forks(rng: &mut Rng, side: i32) -> House {
         }
     }
     let marks = reversed_marks(rng, &corridor[corridor.len() / 2 - 5..][..10]);
-    House { floor, marks, border: 1 }
+    house(&floor, &marks, 1)
 }
 
 /// Three ghosts cross a hall by countless equal routes, and reach the one door together.
@@ -206,32 +218,18 @@ fn funnel(rng: &mut Rng, side: i32) -> House {
     let mut goals = [(last, 1), (last, 2), (last, 3)];
     rng.shuffle(&mut starts);
     rng.shuffle(&mut goals);
-    House { floor, marks: itertools::interleave(starts, goals).collect(), border: 1 }
+    house(&floor, &itertools::interleave(starts, goals).collect_vec(), 1)
 }
 
-fn generate(arguments: &[String]) -> Option<String> {
-    if arguments == ["--families"] {
-        let timed = FAMILIES.iter().filter(|(_, count, _)| *count > 0);
-        return Some(timed.map(|(name, count, _)| format!("{name} {count}\n")).collect());
-    }
-    let mut rng = Rng::with_seed(arguments.first()?.parse().ok()?);
-    let size: usize = arguments.get(1)?.parse().ok().filter(|size| (1..=100).contains(size))?;
-    let (_, _, family) = match arguments.get(2) {
-        Some(name) => *FAMILIES.iter().find(|family| family.0 == name)?,
-        None if rng.bool() => FAMILIES[rng.usize(..FAMILIES.len())],
-        None => *FAMILIES.last()?,
-    };
-    let count: usize = arguments.get(3).map_or(Ok(1), |count| count.parse()).ok()?;
-    let side = 4 + size as i32 * 12 / 100;
-    Some((0..count).map(|_| family(&mut rng, side).text()).join("") + "0 0 0\n")
-}
+pub const GENERATOR: Generator<Rng, 2> = Generator {
+    families: FAMILIES,
+    seeded: Rng::with_seed,
+    side: |size| 4 + size * 12 / 100,
+    alphabet: b"# aAbBcC",
+    text,
+    end: "0 0 0\n",
+};
 
 fn main() -> ExitCode {
-    let Some(text) = generate(&std::env::args().skip(1).collect_vec()) else {
-        let names = FAMILIES.map(|family| family.0).join(", ");
-        eprintln!("usage: generator SEED SIZE [FAMILY [COUNT]]\nSIZE: 1 to 100\nFAMILY: {names}");
-        return ExitCode::from(2);
-    };
-    print!("{text}");
-    ExitCode::SUCCESS
+    GENERATOR.run()
 }

@@ -1,12 +1,12 @@
 //! The Morning after Halloween by the book: breadth-first search over every joint position. It
-//! shares no code with the solution, so each checks the other. With `--route` it draws the steps.
+//! shares no search with the solution, so each checks the other. With `--route` it draws the steps.
 
 mod route;
 
 use itertools::{iproduct, Itertools};
+use kit::{Input, Output, Result};
+use proconio::input;
 use std::collections::VecDeque;
-use std::error::Error;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Row and column.
@@ -71,66 +71,59 @@ fn shortest_route(house: &House) -> Option<Vec<Vec<Place>>> {
     None
 }
 
-pub fn parse(text: &str) -> Result<Vec<House>, String> {
-    let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
-    let mut lines = text.lines().zip(1..);
-    let mut houses = Vec::new();
-    while let Some((header, first)) = lines.find(|(line, _)| !line.trim().is_empty()) {
-        let numbers: Result<Vec<usize>, _> = header.split_whitespace().map(str::parse).collect();
-        let (width, height, ghosts) = match numbers.as_deref() {
-            Ok([0, 0, 0, ..]) => break,
-            Ok(&[width @ 1..=32, height @ 1..=32, ghosts @ 1..=3]) => (width, height, ghosts),
-            _ => {
-                return Err(format!("line {first}: expected two sides up to 32 and 1 to 3 ghosts"))
-            }
-        };
-        let read_row = |_| {
-            let (line, number) = lines.next().ok_or(format!("line {first}: rows are missing"))?;
-            let known = |symbol| "# aAbBcC"[..2 + 2 * ghosts].contains(symbol);
-            let row = line
-                .get(..width)
-                .filter(|row| row.chars().all(known) && line.trim_end().len() <= width);
-            let row =
-                row.ok_or(format!("line {number}: expected {width} walls, spaces or letters"))?;
-            Ok::<_, String>(row.chars().collect())
-        };
-        let rows: Vec<Vec<char>> = (0..height).map(read_row).try_collect()?;
-        if rows.iter().flatten().filter(|&&symbol| symbol != '#').count() > 255 {
-            return Err(format!("line {first}: more than 255 open cells"));
-        }
-        let find = |letter| {
-            let places =
-                iproduct!(0..height, 0..width).filter(|&(row, column)| rows[row][column] == letter);
-            places.exactly_one().map_err(|_| format!("line {first}: expected exactly one {letter}"))
-        };
-        let starts = "abc"[..ghosts].chars().map(find).try_collect()?;
-        let goals = "ABC"[..ghosts].chars().map(find).try_collect()?;
-        houses.push(House { rows, starts, goals });
+pub fn parse(input: &mut Input) -> Result<Option<House>> {
+    let Some(header) = input.header::<3>("three numbers: width, height and ghosts")? else {
+        return Ok(None);
+    };
+    input! { from header, width: usize, height: usize, ghosts: usize }
+    if !matches!((width, height, ghosts), (1..=32, 1..=32, 1..=3)) {
+        return input.fail("expected two sides up to 32 and 1 to 3 ghosts");
     }
-    Ok(houses)
+    let header_line = input.line_number();
+    let mut rows: Vec<Vec<char>> = Vec::new();
+    while rows.len() < height {
+        input.next_line("a house")?;
+        let row = input.symbols().take(width).map(|symbol| char::from(symbol[0])).collect_vec();
+        let is_known = |&symbol: &char| "# aAbBcC"[..2 + 2 * ghosts].contains(symbol);
+        let is_padded = input.symbols().skip(width).all(kit::is_space);
+        if row.len() == width && row.iter().all(is_known) && is_padded {
+            rows.push(row);
+        } else if !(rows.is_empty() && input.is_blank()) {
+            return input.fail(&format!("expected {width} walls, spaces or letters"));
+        }
+    }
+    if rows.iter().flatten().filter(|&&symbol| symbol != '#').count() > 255 {
+        return kit::fail_at(header_line, "more than 255 open cells");
+    }
+    let find = |letter| {
+        let places =
+            iproduct!(0..height, 0..width).filter(|&(row, column)| rows[row][column] == letter);
+        let complaint = format!("expected exactly one {letter}");
+        places.exactly_one().or_else(|_| kit::fail_at(header_line, &complaint))
+    };
+    let starts = "abc"[..ghosts].chars().map(find).try_collect()?;
+    let goals = "ABC"[..ghosts].chars().map(find).try_collect()?;
+    Ok(Some(House { rows, starts, goals }))
 }
 
-pub fn solve(text: &str, draw: bool) -> Result<String, String> {
-    let answer = |house: &House| match shortest_route(house) {
-        Some(route) if draw => format!("{}\n\n{}", route.len() - 1, route::draw(house, &route)),
-        Some(route) => format!("{}\n", route.len() - 1),
-        None => "-1\n".to_string(),
-    };
-    Ok(parse(text)?.iter().map(answer).collect())
-}
-
-fn run() -> Result<(), Box<dyn Error>> {
-    let draw = match std::env::args().skip(1).join(" ").as_str() {
-        "" => false,
-        "--route" => true,
-        _ => return Err("the only option is --route; the houses go on standard input".into()),
-    };
-    let output = solve(&io::read_to_string(io::stdin())?, draw)?;
-    Ok(io::stdout().write_all(output.as_bytes())?)
+pub fn solve(input: &mut Input, output: &mut Output, draw: bool) -> Result<()> {
+    while let Some(house) = parse(input)? {
+        let Some(route) = shortest_route(&house) else {
+            writeln!(output, "-1")?;
+            continue;
+        };
+        writeln!(output, "{}", route.len() - 1)?;
+        if draw {
+            write!(output, "\n{}", route::draw(&house, &route))?;
+        }
+    }
+    Ok(())
 }
 
 fn main() -> ExitCode {
-    run()
-        .inspect_err(|error| eprintln!("{error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    kit::run(|input, output| match std::env::args().skip(1).join(" ").as_str() {
+        "" => solve(input, output, false),
+        "--route" => solve(input, output, true),
+        _ => Err("the only option is --route; the houses go on standard input".into()),
+    })
 }

@@ -1,5 +1,8 @@
 use super::*;
 use fastrand::Rng;
+use generator::GENERATOR;
+use itertools::{chain, Itertools};
+use kit::generator::Choices;
 
 #[allow(dead_code)]
 #[path = "../generator.rs"]
@@ -13,32 +16,38 @@ const ANSWERS: &str = "Escaped in 11 minute(s).\nTrapped!\n";
 
 /// What the solution prints, and its complaint if it has one.
 fn run(input: impl AsRef<[u8]>) -> (String, Option<String>) {
-    let mut output = Vec::new();
-    let error = solve(input.as_ref(), &mut output).err();
-    (String::from_utf8(output).unwrap(), error)
+    let (output, outcome) = kit::answers(solve, input);
+    (output, outcome.err())
 }
 
-fn read(text: &str) -> Dungeon {
-    Reader::new(text.as_bytes()).read_dungeon().unwrap().unwrap()
+fn run_reference(text: &str, draw: bool) -> String {
+    let (output, outcome) = kit::answers(|input, out| reference::solve(input, out, draw), text);
+    outcome.map(|()| output).unwrap()
+}
+
+fn read<T>(parse: fn(&mut Input) -> Result<Option<T>>, text: &str) -> T {
+    parse(&mut Input::new(&mut text.as_bytes())).unwrap().unwrap()
 }
 
 fn reference_minutes(text: &str) -> Option<usize> {
-    reference::solve(text, false).unwrap().split(' ').nth(2).map(|word| word.parse().unwrap())
+    run_reference(text, false).split(' ').nth(2).map(|word| word.parse().unwrap())
 }
 
 fn samples(count: u64, sides: std::ops::RangeInclusive<usize>) -> impl Iterator<Item = String> {
     itertools::iproduct!(0..count, generator::FAMILIES).map(move |(seed, (_, _, family))| {
         let mut rng = Rng::with_seed(seed);
         let side = rng.usize(sides.clone());
-        family(&mut rng, side).text()
+        generator::text(&family(&mut rng, side))
     })
 }
 
 fn assert_every_search_agrees(text: &str) {
-    let (dungeon, expected) = (read(text), reference_minutes(text));
-    assert_eq!(escape(&dungeon, &mut Vec::new()), expected, "escape:\n{text}");
-    assert_eq!(meet(&dungeon, &mut Vec::new()), expected, "meet:\n{text}");
-    if let [exit] = dungeon.exits[..] {
+    let (dungeon, expected) = (read(parse, text), reference_minutes(text));
+    assert_eq!(escape(&dungeon), expected, "escape:\n{text}");
+    assert_eq!(meet(&dungeon), expected, "meet:\n{text}");
+    assert_eq!(flood(&dungeon), expected, "flood:\n{text}");
+    if text.matches('E').count() == 1 {
+        let exit = dungeon.exits[0];
         // With too few detours it must find nothing, and with just enough the answer.
         let mut found = (0..=expected.unwrap_or(20) / 2).map(|limit| sweep(&dungeon, exit, limit));
         assert_eq!(found.find_map(|minutes| minutes), expected, "sweep:\n{text}");
@@ -47,7 +56,22 @@ fn assert_every_search_agrees(text: &str) {
 
 #[test]
 fn each_search_agrees_with_the_reference_on_small_dungeons() {
-    samples(1000, 2..=8).for_each(|text| assert_every_search_agrees(&text));
+    samples(500, 2..=8).for_each(|text| assert_every_search_agrees(&text));
+}
+
+/// Sides that fill no whole number of bricks, and the widest rows, whose last cell is the top bit.
+#[test]
+fn each_search_agrees_with_the_reference_on_large_dungeons() {
+    samples(4, 9..=22).for_each(|text| assert_every_search_agrees(&text));
+    let mut rng = Rng::with_seed(1);
+    for (columns, rock, _) in itertools::iproduct!(60..=64, [5, 20, 40], 0..10) {
+        let sides = [rng.usize(1..=6), rng.usize(1..=6), columns];
+        let cell = |_| if rng.u8(..100) < rock { b'#' } else { b'.' };
+        let mut cells = (0..sides.iter().product()).map(cell).collect_vec();
+        let exit = rng.usize(..cells.len());
+        (cells[exit], cells[columns - 1]) = (b'E', b'S');
+        assert_every_search_agrees(&generator::text(&kit::generator::Grid { sides, cells }));
+    }
 }
 
 #[test]
@@ -65,7 +89,7 @@ fn each_search_agrees_with_the_reference_on_every_two_by_two_by_three_dungeon() 
 #[test]
 fn one_input_may_mix_dungeons_of_any_size_and_line_end() {
     let text = chain!(samples(6, 2..=34), samples(1, 64..=64), samples(20, 2..=12)).join("");
-    let expected = (reference::solve(&text, false).unwrap(), None);
+    let expected = (run_reference(&text, false), None);
     assert_eq!(run(&text), expected);
     assert_eq!(run(text.replace('\n', "\r\n")), expected);
 }
@@ -83,15 +107,16 @@ fn input_as_people_save_it_gives_the_same_answers() {
         format!("{EXAMPLE}anything\0at all"),
         EXAMPLE.replace('#', "# ").replace('.', ".\u{a0}"),
     ];
-    for text in variants {
-        assert_eq!(run(&text), (ANSWERS.to_string(), None), "{text:?}");
+    let latin1 = EXAMPLE.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect();
+    for bytes in variants.map(String::into_bytes).into_iter().chain([latin1]) {
+        assert_eq!(run(&bytes), (ANSWERS.to_string(), None), "{}", bytes.escape_ascii());
     }
     assert_eq!(run(""), (String::new(), None));
 }
 
 #[test]
 fn malformed_input_is_refused_by_line_after_the_earlier_answers() {
-    let long_line = ".".repeat(MAX_LINE);
+    let long_line = ".".repeat(1 << 16);
     let faults = [
         ("1 1 3\nSE\n", "line 4: expected 3 cells in this row, found 2"),
         ("1 1 3\nSE..\n", "line 4: expected 3 cells in this row, found 4"),
@@ -149,9 +174,9 @@ fn drawn_levels(drawing: &str) -> reference::Dungeon {
 fn a_drawn_route_keeps_to_the_rules_and_is_as_long_as_the_answer() {
     use reference::{cell, find, moved, MOVES};
     for text in samples(60, 2..=12) {
-        let Some(minutes) = escape(&read(&text), &mut Vec::new()) else { continue };
-        let original = &reference::parse(&text).unwrap()[0];
-        let drawn = drawn_levels(&reference::solve(&text, true).unwrap());
+        let Some(minutes) = escape(&read(parse, &text)) else { continue };
+        let original = &read(reference::parse, &text);
+        let drawn = drawn_levels(&run_reference(&text, true));
         let step_from = |place| MOVES.iter().find(|(_, mark)| cell(&drawn, place) == Some(*mark));
 
         let start = find(&drawn, 'S').unwrap();
@@ -164,5 +189,31 @@ fn a_drawn_route_keeps_to_the_rules_and_is_as_long_as_the_answer() {
             place = moved(place, step_from(place).unwrap().0);
         }
         assert_eq!(cell(original, place), Some('E'), "{text}");
+    }
+}
+
+#[test]
+fn recorded_choices_make_the_same_input_whatever_the_seed() {
+    for (name, _, _) in generator::FAMILIES {
+        let arguments = |seed: &str| [seed, "30", name, "2"].map(String::from);
+        let mut fresh = Choices::default().recorded();
+        let text = GENERATOR.generate(&arguments("1"), &mut fresh).unwrap();
+        let mut replayed = Choices::replaying(fresh.made().to_vec()).recorded();
+        assert_eq!(GENERATOR.generate(&arguments("2"), &mut replayed).unwrap(), text);
+        assert_eq!(replayed.made(), fresh.made());
+    }
+}
+
+#[test]
+fn any_choices_make_a_valid_input_and_none_make_the_least() {
+    let replay = |choices| {
+        GENERATOR.generate(&["1", "100"].map(String::from), &mut Choices::replaying(choices))
+    };
+    assert_eq!(replay(Vec::new()).unwrap(), "1 1 1\nS\n\n0 0 0\n");
+    assert_eq!(run(replay(vec![u64::MAX; 30_000]).unwrap()).1, None);
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..300 {
+        let text = replay((0..rng.usize(..400)).map(|_| rng.u64(..9)).collect()).unwrap();
+        assert_eq!(run(&text), (run_reference(&text, false), None), "\n{text}");
     }
 }

@@ -1,87 +1,45 @@
 //! # The Morning after Halloween
 //!
-//! Three ghosts have millions of joint positions, but nearly all of them are reached only by
-//! dawdling. If there is a solution, there is a shortest one that keeps to two rules:
+//! Three ghosts have millions of joint positions. Two searches avoid nearly all of them, and each
+//! is strong where the other is weak.
 //!
-//! 1. **No needless waiting.** A ghost that has stopped sets off again only into a cell that
-//!    another ghost is just leaving. Were the cell empty, it could have gone a step earlier.
-//! 2. **No needless turning.** A ghost steps straight back only into a cell that another ghost is
-//!    just leaving. Were the cell empty, it could have stayed there.
+//! **In corridors, ghosts need not dawdle.** Some shortest solution has no needless waiting and no
+//! needless turning, which leaves a ghost between two forks with no choice at all. [`hurry`] is A*
+//! over the moves that are left. It also walks straight through any house where the ghosts hardly
+//! meet, so it goes first, and gives up if it finds too much choice.
 //!
-//! Whichever ghost is being followed must move too, and in a plain corridor it could do so only
-//! by following the third, which has nobody left to follow. So a ghost that stops more than two
-//! cells from a fork never moves again, and may stop there only on its goal. Ghosts run down
-//! corridors with no choice at all, and the search branches only around forks.
-//!
-//! [`search`] is A* over those moves, guided by each ghost's own distance to its goal. If that is
-//! slow to finish, ghosts are in each other's way, and it starts again with the exact distances of
-//! each pair of ghosts.
+//! **Where there is room, the slowest pair sets the pace.** The third ghost can step aside, and
+//! costs them a few steps at most. [`escort`] is A* over that pair alone, guided by its exact
+//! distances. Every cell where the third may be by then goes along as one bit set.
 
 use itertools::izip;
+use kit::{Agenda, Input, Output, Result, Set, Table};
 use proconio::input;
-use proconio::source::once::OnceSource;
-use proconio::source::{Readable, Source};
-use std::array;
-use std::cmp::Reverse;
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, VecDeque};
-use std::hash::{BuildHasherDefault, Hasher};
-use std::io::{self, BufRead, Read, Write};
-use std::mem::replace;
+use std::cmp::Ordering::{Equal, Greater, Less};
+use std::mem::{replace, take};
 use std::process::ExitCode;
 
 /// The number of an open cell.
-type Cell = u8;
-/// The one number that no cell has.
-const NOWHERE: Cell = Cell::MAX;
+type Cell = usize;
 /// A cell for each of three ghosts.
 type Position = [Cell; 3];
-
 type Steps = u16;
 const UNREACHABLE: Steps = Steps::MAX;
 
 struct House {
     /// For each cell, where a ghost can be a step later: the cell itself and its neighbours.
-    moves: Vec<Moves>,
+    moves: Vec<Vec<Cell>>,
+    /// The same, as sets.
+    around: Vec<Set>,
     starts: Vec<Cell>,
     goals: Vec<Cell>,
 }
 
-/// A list of up to five cells that needs no allocation.
-#[derive(Clone, Copy, Default)]
-struct Moves {
-    cells: [Cell; 5],
-    count: u8,
-}
-
-impl Moves {
-    fn new(cells: impl Iterator<Item = Cell>) -> Self {
-        let mut moves = Moves::default();
-        for cell in cells {
-            moves.cells[usize::from(moves.count)] = cell;
-            moves.count += 1;
-        }
-        moves
-    }
-
-    fn iter(&self) -> impl Iterator<Item = Cell> + '_ {
-        self.cells[..usize::from(self.count)].iter().copied()
-    }
-}
-
-impl House {
-    fn cells(&self) -> impl Iterator<Item = Cell> {
-        0..self.moves.len() as Cell
-    }
-
-    fn moves(&self, cell: Cell) -> impl Iterator<Item = Cell> + '_ {
-        self.moves[usize::from(cell)].iter()
-    }
-
-    /// Whether a fork lies one or two steps away, so that a ghost that stops here can go on later.
-    fn is_near_fork(&self, cell: Cell) -> bool {
-        let mut nearby = self.moves(cell).flat_map(|next| self.moves(next));
-        nearby.any(|near| near != cell && self.moves(near).count() > 3)
+fn fewest_steps(house: &House) -> Steps {
+    match house.starts[..] {
+        [a] => distances(house, 0)[a],
+        [a, b] => pair_distances(house, [0, 1])[a][b],
+        _ => hurry(house, patience).unwrap_or_else(|| escort(house)),
     }
 }
 
@@ -90,434 +48,299 @@ fn collide(from: [Cell; 2], to: [Cell; 2]) -> bool {
     to[0] == to[1] || (to[0] == from[1] && to[1] == from[0])
 }
 
-fn fewest_steps(house: &House) -> Option<Steps> {
-    let steps = match house.starts[..] {
-        [a] => distances(house, 0)[usize::from(a)],
-        [a, b] => PairDistances::new(house, [0, 1]).get(a, b),
-        // Finding this many positions costs about as much as the pair distances do.
-        _ => three_ghosts(house, house.moves.len().pow(2) / 8),
-    };
-    (steps != UNREACHABLE).then_some(steps)
+/// Where a ghost that is on one of `cells` can be a step later. Each is shown to `visit`.
+fn spread(house: &House, cells: Set, mut visit: impl FnMut(Cell)) -> Set {
+    let mut onward = Set::EMPTY;
+    cells.for_each(|cell| {
+        visit(cell);
+        onward |= house.around[cell];
+    });
+    onward
 }
 
-/// Ghosts can only hinder each other, so three need at least as long as any one or any two of them.
-/// The first bound is tried for `patience` positions, since the second takes time to work out.
-fn three_ghosts(house: &House, patience: usize) -> Steps {
+/// Where that ghost cannot go while another moves `from`, `to`: onto `to`, and onto `from` if its
+/// only way there is a swap.
+fn barred(house: &House, cells: Set, from: Cell, to: Cell) -> Set {
+    if cells.contains(to) && cells & house.around[from] == Set::of(to) {
+        Set::of(to) | Set::of(from)
+    } else {
+        Set::of(to)
+    }
+}
+
+/// For each cell, the steps that a ghost needs from there with the house to itself.
+fn distances(house: &House, ghost: usize) -> Vec<Steps> {
+    let mut distances = vec![UNREACHABLE; house.moves.len()];
+    let (mut front, mut seen, mut steps) = (Set::of(house.goals[ghost]), Set::EMPTY, 0);
+    while !front.is_empty() {
+        seen |= front;
+        front = spread(house, front, |cell| distances[cell] = steps) - seen;
+        steps += 1;
+    }
+    distances
+}
+
+/// The same for two ghosts. For each cell of the first, all the cells of the second step together.
+fn pair_distances(house: &House, [first, second]: [usize; 2]) -> Vec<Vec<Steps>> {
+    let count = house.moves.len();
+    let mut distances = vec![vec![UNREACHABLE; count]; count];
+    let (mut seen, mut reached, mut steps) = (vec![Set::EMPTY; count], vec![Set::EMPTY; count], 0);
+    reached[house.goals[first]] = Set::of(house.goals[second]);
+    while reached != seen {
+        let earlier = replace(&mut seen, reached.clone());
+        for (a, row) in distances.iter_mut().enumerate() {
+            let front = seen[a] - earlier[a];
+            if !front.is_empty() {
+                let onward = spread(house, front, |b| row[b] = steps);
+                for &next_a in &house.moves[a] {
+                    reached[next_a] |= onward - barred(house, front, a, next_a);
+                }
+            }
+        }
+        steps += 1;
+    }
+    distances
+}
+
+/// How many moves [`hurry`] may try, once the answer is known to be at least `steps`. Long answers
+/// mean long corridors, where it gains the most over [`escort`].
+fn patience(steps: usize) -> usize {
+    50 * steps
+}
+
+/// A* over the moves that do not dawdle, guided by the slowest ghost's own distance.
+fn hurry(house: &House, patience: fn(usize) -> usize) -> Option<Steps> {
     let alone = [0, 1, 2].map(|ghost| distances(house, ghost));
     let options = alone.each_ref().map(|distances| options(house, distances));
-    let own = |ghost: usize, cell: Cell| alone[ghost][usize::from(cell)];
-    let slowest_ghost = |[a, b, c]: Position| own(0, a).max(own(1, b)).max(own(2, c));
-
-    search(house, &options, slowest_ghost, patience).unwrap_or_else(|| {
-        let [ab, ac, bc] = [[0, 1], [0, 2], [1, 2]].map(|pair| PairDistances::new(house, pair));
-        let slowest_pair = |[a, b, c]: Position| ab.get(a, b).max(ac.get(a, c)).max(bc.get(b, c));
-        search(house, &options, slowest_pair, usize::MAX).expect("its patience has no end")
-    })
-}
-
-/// For each cell, the steps to one ghost's goal.
-type Distances = [Steps; 256];
-
-/// Breadth-first search back from the ghost's goal, with the house to itself.
-fn distances(house: &House, ghost: usize) -> Distances {
-    let mut steps = [UNREACHABLE; 256];
-    let mut queue = VecDeque::from([house.goals[ghost]]);
-    steps[usize::from(queue[0])] = 0;
-    while let Some(cell) = queue.pop_front() {
-        for next in house.moves(cell) {
-            if steps[usize::from(next)] == UNREACHABLE {
-                steps[usize::from(next)] = steps[usize::from(cell)] + 1;
-                queue.push_back(next);
-            }
-        }
-    }
-    steps
-}
-
-/// For each two cells, the steps that two ghosts need from there with the house to themselves.
-struct PairDistances(Vec<Distances>);
-
-impl PairDistances {
-    /// Breadth-first search back from the goals. For each cell of the first ghost, the cells of the
-    /// second are one set, and move as one.
-    fn new(house: &House, ghosts: [usize; 2]) -> Self {
-        let around = |cell| house.moves(cell).map(Set::of).fold(Set::EMPTY, Set::with);
-        let around: Vec<Set> = house.cells().map(around).collect();
-        // With both ghosts on one cell taken as done, no route goes through such a position.
-        let mut done: Vec<Set> = house.cells().map(Set::of).collect();
-        let mut reached = done.clone();
-        let [goal_a, goal_b] = ghosts.map(|ghost| house.goals[ghost]);
-        reached[usize::from(goal_a)] = Set::of(goal_a).with(Set::of(goal_b));
-
-        let (mut steps, mut so_far) = (vec![[UNREACHABLE; 256]; done.len()], 0);
-        while reached != done {
-            let earlier = replace(&mut done, reached.clone());
-            for (a, done, earlier, row) in izip!(house.cells(), &done, earlier, &mut steps) {
-                let frontier = done.without(earlier);
-                if frontier == Set::EMPTY {
-                    continue;
-                }
-                // Where the second ghost can be a step later.
-                let mut onward = Set::EMPTY;
-                frontier.for_each(|b| {
-                    row[b] = so_far;
-                    onward = onward.with(around[b]);
-                });
-                // If the second ghost's only way into `a` is from `next_a`, that move is a swap.
-                let beside = frontier.within(around[usize::from(a)]);
-                for next_a in house.moves(a) {
-                    let swap = if beside == Set::of(next_a) { Set::of(a) } else { Set::EMPTY };
-                    let reached = &mut reached[usize::from(next_a)];
-                    *reached = reached.with(onward.without(swap));
-                }
-            }
-            so_far += 1;
-        }
-        PairDistances(steps)
+    let bound = |[a, b, c]: Position| alone[0][a].max(alone[1][b]).max(alone[2][c]);
+    let start = [0, 1, 2].map(|ghost| house.starts[ghost]);
+    if bound(start) == UNREACHABLE {
+        return Some(UNREACHABLE);
     }
 
-    fn get(&self, first: Cell, second: Cell) -> Steps {
-        self.0[usize::from(first)][usize::from(second)]
-    }
-}
-
-/// Some cells, as one bit for each.
-#[derive(Clone, Copy, PartialEq)]
-struct Set([u64; 4]);
-
-impl Set {
-    const EMPTY: Set = Set([0; 4]);
-
-    fn of(cell: Cell) -> Set {
-        Set(array::from_fn(|word| u64::from(word == usize::from(cell / 64)) << (cell % 64)))
-    }
-
-    fn with(self, other: Set) -> Set {
-        Set(array::from_fn(|word| self.0[word] | other.0[word]))
-    }
-
-    fn without(self, other: Set) -> Set {
-        Set(array::from_fn(|word| self.0[word] & !other.0[word]))
-    }
-
-    fn within(self, other: Set) -> Set {
-        Set(array::from_fn(|word| self.0[word] & other.0[word]))
-    }
-
-    fn for_each(self, mut visit: impl FnMut(usize)) {
-        for (word, mut bits) in izip!(0.., self.0) {
-            while bits != 0 {
-                visit(64 * word + bits.trailing_zeros() as usize);
-                bits &= bits - 1;
-            }
-        }
-    }
-}
-
-/// The quickest way found to a position.
-#[derive(Clone, Copy, PartialEq)]
-struct Arrival {
-    steps: Steps,
-    /// Where each ghost was a step before, for the two rules. `NOWHERE` leaves a ghost free.
-    before: Position,
-}
-
-impl Arrival {
-    /// What is known after one more way to `position`. Equally quick ways pool their freedoms.
-    fn merge(mut self, other: Arrival, position: Position) -> Arrival {
-        if self.steps != other.steps {
-            return if self.steps < other.steps { self } else { other };
-        }
-        for (ours, theirs, here) in izip!(&mut self.before, other.before, position) {
-            if *ours == here {
-                *ours = theirs;
-            } else if theirs != here && theirs != *ours {
-                *ours = NOWHERE;
-            }
-        }
-        self
-    }
-}
-
-/// A* over the moves that the rules allow, where `bound` never overestimates the steps that remain.
-/// It gives up once it has found `patience` positions.
-fn search(
-    house: &House,
-    options: &[Vec<Moves>; 3],
-    bound: impl Fn(Position) -> Steps,
-    patience: usize,
-) -> Option<Steps> {
-    let start = array::from_fn(|ghost| house.starts[ghost]);
-    let mut agenda = Agenda::default();
-    agenda.offer(start, Arrival { steps: 0, before: [NOWHERE; 3] }, bound(start));
-
-    while let Some((now, Arrival { steps, before })) = agenda.next() {
+    // A search state is where the ghosts are, and where they were a step before.
+    let mut agenda = Agenda::starting_with(bound(start).into(), (start, [Cell::MAX; 3]));
+    // For each position, the fewest steps to it, and a bit for each option allowed from it.
+    let mut visits: Table<(Steps, [u8; 3])> = Table::default();
+    let mut tried = 0;
+    while let Some((total, (now, before))) = agenda.pop() {
+        let steps = total as Steps - bound(now);
         if now == house.goals[..] {
             return Some(steps);
         }
-        if agenda.best.len() > patience {
-            return None;
+        let key = (now[0] << 16 | now[1] << 8 | now[2]) as u32;
+        let (fewest, allowed) = visits.get_or_insert(key, (steps, [0; 3]));
+        if steps > *fewest {
+            continue;
+        }
+        // Equally quick ways to a position pool their moves, which are all legal in any case.
+        let known = *allowed;
+        for (ghost, here, before) in izip!(0.., now, before) {
+            for (nth, &next) in options[ghost][here].iter().enumerate() {
+                // A ghost may always stay or follow. Otherwise it may only keep going.
+                let is_brisk = now.contains(&next) || (before != here && before != next);
+                allowed[ghost] |= u8::from(is_brisk) << nth;
+            }
+        }
+        if *allowed == known {
+            continue;
         }
 
-        let allowed = |ghost: usize| {
-            let (here, before) = (now[ghost], before[ghost]);
-            // The two rules: stay or follow at any time, and otherwise only keep going.
-            options[ghost][usize::from(here)]
-                .iter()
-                .filter(move |&next| now.contains(&next) || (before != here && before != next))
+        let moves = |ghost: usize| {
+            let (all, bits) = (options[ghost][now[ghost]].iter().enumerate(), allowed[ghost]);
+            all.filter_map(move |(nth, &next)| (bits >> nth & 1 != 0).then_some(next))
         };
-        let arrival = Arrival { steps: steps + 1, before: now };
-        for a in allowed(0) {
-            for b in allowed(1).filter(|&b| !collide([now[0], now[1]], [a, b])) {
-                for c in allowed(2) {
+        for a in moves(0) {
+            for b in moves(1).filter(|&b| !collide([now[0], now[1]], [a, b])) {
+                for c in moves(2) {
                     if !collide([now[0], now[2]], [a, c]) && !collide([now[1], now[2]], [b, c]) {
-                        agenda.offer([a, b, c], arrival, bound([a, b, c]));
+                        agenda.push((steps + 1 + bound([a, b, c])).into(), ([a, b, c], now));
+                        tried += 1;
                     }
                 }
             }
+        }
+        if tried > patience(total) {
+            return None;
         }
     }
     Some(UNREACHABLE)
 }
 
-/// One ghost's moves from each cell, less the stops that would strand it. The move towards its goal
-/// comes last, which makes it the first to be tried.
-fn options(house: &House, distances: &Distances) -> Vec<Moves> {
-    let distance = |cell: Cell| distances[usize::from(cell)];
-    let from = |cell: Cell| {
-        let may_stop = distance(cell) == 0 || house.is_near_fork(cell);
-        let mut moves = Moves::new(house.moves(cell).filter(|&next| next != cell || may_stop));
-        moves.cells[..usize::from(moves.count)].sort_by_key(|&next| Reverse(distance(next)));
-        moves
+/// One ghost's moves from each cell, less the stops that would strand it. The moves towards its goal
+/// come last, which makes them the first to be tried.
+fn options(house: &House, distances: &[Steps]) -> Vec<Vec<Cell>> {
+    let from = |here: Cell| {
+        let mut nearby = house.moves[here].iter().flat_map(|&next| &house.moves[next]);
+        let is_near_fork = nearby.any(|&near| near != here && house.moves[near].len() > 3);
+        let mut options = Vec::with_capacity(5);
+        for order in [Greater, Equal, Less] {
+            for &next in &house.moves[here] {
+                let strands = next == here && distances[here] > 0 && !is_near_fork;
+                if !strands && distances[next].cmp(&distances[here]) == order {
+                    options.push(next);
+                }
+            }
+        }
+        options
     };
-    house.cells().map(from).collect()
+    (0..house.moves.len()).map(from).collect()
 }
 
-/// The positions to expand, by steps taken plus the bound on those to come. Among equals the latest
-/// is first, so that the search dives for the goal.
-#[derive(Default)]
-struct Agenda {
-    best: HashMap<u32, Arrival, BuildHasherDefault<Multiply>>,
-    buckets: Vec<Vec<(Position, Arrival)>>,
-    lowest: usize,
+/// What [`escort`] knows of the third ghost while the pair is on two given cells.
+#[derive(Clone, Default)]
+struct Third {
+    seen: Set,
+    /// The cells that are on the agenda, by their total modulo 3. A step adds 0, 1 or 2 to a total.
+    waiting: [Set; 3],
 }
 
-impl Agenda {
-    fn offer(&mut self, position: Position, mut arrival: Arrival, bound: Steps) {
-        if bound == UNREACHABLE {
-            return;
+/// A* over the slowest pair's cells, guided by its distances, with the third ghost's cells as a set.
+fn escort(house: &House) -> Steps {
+    let (mut ghosts, mut pair, mut least) = ([0; 3], Vec::new(), 0);
+    for [a, b, c] in [[0, 1, 2], [0, 2, 1], [1, 2, 0]] {
+        let distances = pair_distances(house, [a, b]);
+        match distances[house.starts[a]][house.starts[b]] {
+            UNREACHABLE => return UNREACHABLE,
+            steps if steps >= least => (ghosts, pair, least) = ([a, b, c], distances, steps),
+            _ => {}
         }
-        match self.best.entry(key(position)) {
-            Entry::Vacant(entry) => {
-                entry.insert(arrival);
-            }
-            Entry::Occupied(mut entry) => {
-                arrival = entry.get().merge(arrival, position);
-                if entry.insert(arrival) == arrival {
-                    return;
+    }
+    let [a, b, c] = ghosts.map(|ghost| house.starts[ghost]);
+    let [goal_a, goal_b, goal_c] = ghosts.map(|ghost| house.goals[ghost]);
+
+    // Few pairs of cells are ever reached, so each gets its memory only then.
+    let mut thirds: Vec<Vec<Option<Box<Third>>>> = vec![vec![None; pair.len()]; pair.len()];
+    thirds[a][b].get_or_insert_with(Box::default).waiting[usize::from(least % 3)] = Set::of(c);
+    let mut agenda = Agenda::starting_with(least.into(), [a, b]);
+    while let Some((total, [a, b])) = agenda.pop() {
+        let third = thirds[a][b].get_or_insert_with(Box::default);
+        let front = take(&mut third.waiting[total % 3]) - third.seen;
+        third.seen |= front;
+        if [a, b] == [goal_a, goal_b] && front.contains(goal_c) {
+            return total as Steps;
+        } else if front.is_empty() {
+            continue;
+        }
+        let (steps, onward) = (total - usize::from(pair[a][b]), spread(house, front, |_| {}));
+        for &next_a in &house.moves[a] {
+            let onward = onward - barred(house, front, a, next_a);
+            for &next_b in house.moves[b].iter().filter(|&&to| !collide([a, b], [next_a, to])) {
+                let third = thirds[next_a][next_b].get_or_insert_with(Box::default);
+                let cells = onward - barred(house, front, b, next_b) - third.seen;
+                let total = steps + 1 + usize::from(pair[next_a][next_b]);
+                if third.waiting[total % 3].is_empty() && !cells.is_empty() {
+                    agenda.push(total, [next_a, next_b]);
                 }
-            }
-        }
-        let total = usize::from(arrival.steps + bound);
-        if self.buckets.len() <= total {
-            self.buckets.resize(total + 1, Vec::new());
-        }
-        self.buckets[total].push((position, arrival));
-    }
-
-    fn next(&mut self) -> Option<(Position, Arrival)> {
-        loop {
-            match self.buckets.get_mut(self.lowest)?.pop() {
-                None => self.lowest += 1,
-                Some((position, arrival)) if self.best[&key(position)] == arrival => {
-                    return Some((position, arrival))
-                }
-                Some(_outdone) => {}
+                third.waiting[total % 3] |= cells;
             }
         }
     }
-}
-
-/// A position as one word, which hashes faster than three bytes.
-fn key([a, b, c]: Position) -> u32 {
-    u32::from_le_bytes([a, b, c, 0])
-}
-
-/// Hashes a key with one product. The standard hasher would take longer than the search.
-#[derive(Default)]
-struct Multiply(u64);
-
-impl Hasher for Multiply {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |word, &byte| word << 8 | u64::from(byte));
-    }
-
-    fn finish(&self) -> u64 {
-        self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26)
-    }
+    UNREACHABLE
 }
 
 /// The longest side accepted. The judges stop at 16.
 const MAX_SIDE: usize = 32;
-/// The longest line accepted, in bytes.
-const MAX_LINE: usize = 1 << 16;
+const MAX_CELLS: usize = 255;
+/// Each ghost, and then its goal.
+const LETTERS: &[u8; 6] = b"aAbBcC";
 
-/// A header's number: `None` where proconio's own `usize` would panic.
-struct Number;
+fn parse(input: &mut Input) -> Result<Option<House>> {
+    let Some(header) = input.header::<3>("three numbers: width, height and ghosts")? else {
+        return Ok(None);
+    };
+    input! { from header, width: usize, height: usize, ghosts: usize }
+    if width.min(height) == 0 || width.max(height) > MAX_SIDE {
+        return input.fail("a side must be from 1 to the limit of 32 cells");
+    }
+    if !(1..=3).contains(&ghosts) {
+        return input.fail("the ghosts must number from 1 to the limit of 3");
+    }
+    let header_line = input.line_number();
+    let mut moves: Vec<Vec<Cell>> = Vec::new();
+    let mut marks = vec![None; 2 * ghosts];
+    // The latest cell of each column, after a column of wall.
+    let mut latest = [None; MAX_SIDE + 1];
+    for row in 0..height {
+        next_row(input, width, row == 0)?;
+        for (column, symbol) in izip!(1..=width, input.symbols()) {
+            let cell = moves.len();
+            match symbol {
+                b"#" => {
+                    latest[column] = None;
+                    continue;
+                }
+                b" " => {}
+                _ => mark(input, &mut marks, symbol, cell)?,
+            }
+            if cell == MAX_CELLS {
+                return input.fail("this house is over the limit of 255 open cells");
+            }
+            moves.push(vec![cell]);
+            let (left, above) = (latest[column - 1], latest[column].replace(cell));
+            for &neighbour in [left, above].iter().flatten() {
+                moves[cell].push(neighbour);
+                moves[neighbour].push(cell);
+            }
+        }
+    }
 
-impl Readable for Number {
-    type Output = Option<usize>;
+    let (mut starts, mut goals) = (Vec::new(), Vec::new());
+    for (role, cells, first) in [("ghost", &mut starts, 0), ("goal", &mut goals, 1)] {
+        for index in (first..marks.len()).step_by(2) {
+            let Some(cell) = marks[index] else {
+                let letter = char::from(LETTERS[index]);
+                return kit::fail_at(header_line, &format!("this house has no {role} '{letter}'"));
+            };
+            cells.push(cell);
+        }
+    }
+    let as_set =
+        |cells: &Vec<Cell>| cells.iter().fold(Set::EMPTY, |set, &cell| set | Set::of(cell));
+    Ok(Some(House { around: moves.iter().map(as_set).collect(), moves, starts, goals }))
+}
 
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Option<usize> {
-        let token = source.next_token()?;
-        token.bytes().all(|byte| byte.is_ascii_digit()).then(|| token.parse().unwrap_or(usize::MAX))
+/// Moves to the next row. Spaces are cells up to the width, and padding after it.
+fn next_row(input: &mut Input, width: usize, is_first: bool) -> Result<()> {
+    loop {
+        input.next_line("a house")?;
+        let cells = izip!(1.., input.symbols())
+            .filter(|&(count, symbol)| count <= width || !kit::is_space(symbol));
+        match cells.last().map_or(0, |(count, _)| count) {
+            found if found == width => return Ok(()),
+            _ if is_first && input.is_blank() => {}
+            found => {
+                return input.fail(&format!("expected {width} cells in this row, found {found}"))
+            }
+        }
     }
 }
 
-struct Reader<R> {
-    input: R,
-    line_number: usize,
-}
-
-impl<R: BufRead> Reader<R> {
-    fn read_house(&mut self) -> Result<Option<House>, String> {
-        let Some([width, height, ghosts]) = self.read_header()? else { return Ok(None) };
-        let header_line = self.line_number;
-        // A border of `NOWHERE` makes the outside a wall.
-        let mut numbers = [[NOWHERE; MAX_SIDE + 2]; MAX_SIDE + 2];
-        let mut places = Vec::new();
-        let mut letters = HashMap::new();
-        for (row, numbered) in izip!(1..=height, &mut numbers[1..]) {
-            for (symbol, column) in self.read_row(width, row == 1)?.into_iter().zip(1..) {
-                let cell = places.len() as Cell;
-                match symbol {
-                    '#' => continue,
-                    ' ' | '\u{a0}' => {}
-                    _ if !"aAbBcC".contains(symbol) => {
-                        return self.fail(&format!("unknown character {symbol:?}"))
-                    }
-                    _ if !"aAbBcC"[..2 * ghosts].contains(symbol) => {
-                        return self
-                            .fail(&format!("{symbol:?} is beyond the header's {ghosts} ghost(s)"))
-                    }
-                    _ if letters.insert(symbol, cell).is_some() => {
-                        return self.fail(&format!("a second {symbol:?}"))
-                    }
-                    _ => {}
-                }
-                if cell == NOWHERE {
-                    return self
-                        .fail(&format!("this house is over the limit of {NOWHERE} open cells"));
-                }
-                numbered[column] = cell;
-                places.push((row, column));
-            }
-        }
-
-        let find = |wanted: &str, role: &str| -> Result<Vec<Cell>, String> {
-            let missing =
-                |letter| format!("line {header_line}: this house has no {role} {letter:?}");
-            let cell = |letter| letters.get(&letter).copied().ok_or_else(|| missing(letter));
-            wanted[..ghosts].chars().map(cell).collect()
-        };
-        let moves_from = |&(row, column): &(usize, usize)| {
-            let around = [
-                (row, column),
-                (row - 1, column),
-                (row + 1, column),
-                (row, column - 1),
-                (row, column + 1),
-            ];
-            Moves::new(
-                around
-                    .iter()
-                    .map(|&(row, column)| numbers[row][column])
-                    .filter(|&cell| cell != NOWHERE),
-            )
-        };
-        let moves = places.iter().map(moves_from).collect();
-        Ok(Some(House { moves, starts: find("abc", "ghost")?, goals: find("ABC", "goal")? }))
-    }
-
-    fn read_header(&mut self) -> Result<Option<[usize; 3]>, String> {
-        let Some(line) = self.next_line(|line| line.trim().is_empty())? else { return Ok(None) };
-        let mut source = OnceSource::new(line.as_bytes());
-        input! { from &mut source, width: Number, height: Number, ghosts: Number }
-        match (width, height, ghosts, source.is_empty()) {
-            (Some(0), Some(0), Some(0), _) => Ok(None),
-            (Some(width @ 1..=MAX_SIDE), Some(height @ 1..=MAX_SIDE), Some(ghosts), true) => {
-                match ghosts {
-                    1..=3 => Ok(Some([width, height, ghosts])),
-                    _ => self.fail("the ghosts must number from 1 to the limit of 3"),
-                }
-            }
-            (Some(_), Some(_), Some(_), true) => {
-                self.fail(&format!("a side must be from 1 to the limit of {MAX_SIDE} cells"))
-            }
-            _ if line.trim().contains('\r') => self.fail("lines must end in LF or CRLF"),
-            _ => self.fail("expected three numbers: width, height and ghosts"),
-        }
-    }
-
-    /// Spaces are cells up to the width, and padding after it.
-    fn read_row(&mut self, width: usize, first: bool) -> Result<Vec<char>, String> {
-        let Some(line) = self.next_line(|line| first && line.is_empty())? else {
-            return self.fail("the input ends inside a house");
-        };
-        let found = line.chars().count().min(width).max(line.trim_end().chars().count());
-        if found != width {
-            return self.fail(&format!("expected {width} cells in this row, found {found}"));
-        }
-        Ok(line.chars().take(width).collect())
-    }
-
-    /// The next line that is not to be skipped, without its line end.
-    fn next_line(&mut self, skip: impl Fn(&str) -> bool) -> Result<Option<String>, String> {
-        loop {
-            let mut bytes = Vec::new();
-            self.line_number += 1;
-            match self.input.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut bytes) {
-                Ok(0) => return Ok(None),
-                Ok(MAX_LINE) => return self.fail("this line is over the limit of 64 KiB"),
-                Ok(_) if bytes.contains(&0) => {
-                    return self.fail("not UTF-8 text (UTF-16, perhaps); save it as UTF-8")
-                }
-                Ok(_) => {}
-                Err(error) => return self.fail(&error.to_string()),
-            }
-            // Windows may save a no-break space as its one Latin-1 byte.
-            let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-                error.as_bytes().iter().map(|&byte| char::from(byte)).collect()
-            });
-            let line = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
-            if !skip(line) {
-                return Ok(Some(line.to_string()));
-            }
-        }
-    }
-
-    fn fail<T>(&self, cause: &str) -> Result<T, String> {
-        Err(format!("line {}: {cause}", self.line_number))
+/// Notes the cell of one of the [`LETTERS`].
+fn mark(input: &Input, marks: &mut [Option<Cell>], symbol: &[u8], cell: Cell) -> Result<()> {
+    let Some(index) = LETTERS.iter().position(|&letter| symbol == [letter]) else {
+        return input.unknown(symbol);
+    };
+    let (letter, ghosts) = (char::from(LETTERS[index]), marks.len() / 2);
+    match marks.get_mut(index).map(|mark| mark.replace(cell)) {
+        None => input.fail(&format!("'{letter}' is beyond the header's {ghosts} ghost(s)")),
+        Some(Some(_)) => input.fail(&format!("a second '{letter}'")),
+        Some(None) => Ok(()),
     }
 }
 
-fn solve(input: impl BufRead, output: &mut impl Write) -> Result<(), String> {
-    let mut reader = Reader { input, line_number: 0 };
-    while let Some(house) = reader.read_house()? {
-        let answer = fewest_steps(&house).map_or(-1, i32::from);
-        writeln!(output, "{answer}").map_err(|error| error.to_string())?;
+fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+    while let Some(house) = parse(input)? {
+        match fewest_steps(&house) {
+            UNREACHABLE => writeln!(output, "-1")?,
+            steps => writeln!(output, "{steps}")?,
+        }
     }
     Ok(())
 }
 
 fn main() -> ExitCode {
-    match solve(io::stdin().lock(), &mut io::stdout().lock()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(message) => {
-            eprintln!("{message}");
-            ExitCode::FAILURE
-        }
-    }
+    kit::run(solve)
 }
 
 #[cfg(test)]

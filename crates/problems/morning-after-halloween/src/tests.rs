@@ -1,6 +1,9 @@
 use super::*;
 use fastrand::Rng;
+use generator::GENERATOR;
 use itertools::{iproduct, Itertools};
+use kit::generator::Choices;
+use std::collections::{HashMap, VecDeque};
 
 #[allow(dead_code)]
 #[path = "../generator.rs"]
@@ -13,30 +16,32 @@ const EXAMPLE: &str = include_str!("../../../../testdata/morning-after-halloween
 
 /// What the solution prints, and its complaint if it has one.
 fn run(input: impl AsRef<[u8]>) -> (String, Option<String>) {
-    let mut output = Vec::new();
-    let error = solve(input.as_ref(), &mut output).err();
-    (String::from_utf8(output).unwrap(), error)
+    let (output, outcome) = kit::answers(solve, input);
+    (output, outcome.err())
 }
 
-fn read(text: &str) -> House {
-    Reader { input: text.as_bytes(), line_number: 0 }.read_house().unwrap().unwrap()
+fn run_reference(text: &str, draw: bool) -> String {
+    let (output, outcome) = kit::answers(|input, out| reference::solve(input, out, draw), text);
+    outcome.map(|()| output).unwrap()
 }
 
-fn samples(name: &str, count: u64, side: i32) -> impl Iterator<Item = String> {
+fn read<T>(parse: fn(&mut Input) -> Result<Option<T>>, text: &str) -> T {
+    parse(&mut Input::new(&mut text.as_bytes())).unwrap().unwrap()
+}
+
+fn samples(name: &str, count: u64, side: usize) -> impl Iterator<Item = String> {
     let (_, _, family) = *generator::FAMILIES.iter().find(|family| family.0 == name).unwrap();
-    (0..count).map(move |seed| family(&mut Rng::with_seed(seed), side).text())
+    (0..count).map(move |seed| generator::text(&family(&mut Rng::with_seed(seed), side)))
 }
 
 fn assert_every_search_agrees(text: &str) {
-    let expected = reference::solve(text, false).unwrap();
+    let expected = run_reference(text, false);
     assert_eq!(run(text), (expected.clone(), None), "\n{text}");
-    let house = read(text);
+    let house = read(parse, text);
     if house.starts.len() == 3 {
-        // The pair distances from the start, after a first try, and never.
-        for patience in [0, 30, usize::MAX] {
-            let expected = expected.trim().parse().unwrap_or(UNREACHABLE);
-            assert_eq!(three_ghosts(&house, patience), expected, "patience {patience}:\n{text}");
-        }
+        let expected = expected.trim().parse().unwrap_or(UNREACHABLE);
+        assert_eq!(hurry(&house, |_| usize::MAX), Some(expected), "hurry:\n{text}");
+        assert_eq!(escort(&house), expected, "escort:\n{text}");
     }
 }
 
@@ -58,26 +63,37 @@ fn each_search_agrees_with_the_reference_on_every_family() {
     }
 }
 
+/// Too large for the reference to be quick, and the two searches have no idea in common.
+#[test]
+fn the_two_searches_agree_with_each_other_on_larger_houses() {
+    for text in generator::FAMILIES.iter().flat_map(|family| samples(family.0, 6, 13)) {
+        let house = read(parse, &text);
+        if house.starts.len() == 3 {
+            assert_eq!(hurry(&house, |_| usize::MAX), Some(escort(&house)), "\n{text}");
+        }
+    }
+}
+
 /// Large houses, so that the sets of cells use all their words.
 #[test]
 fn the_pair_distances_are_those_of_a_plain_search() {
     let houses = generator::FAMILIES.iter().flat_map(|family| samples(family.0, 3, 16));
     for text in houses.chain(samples("scatter", 300, 6)) {
-        let house = read(&text);
+        let house = read(parse, &text);
         let [goal_a, goal_b, ..] = house.goals[..] else { continue };
         let mut plain = HashMap::from([([goal_a, goal_b], 0)]);
         let mut queue = VecDeque::from([[goal_a, goal_b]]);
         while let Some([a, b]) = queue.pop_front() {
-            for next in iproduct!(house.moves(a), house.moves(b).collect_vec()).map(Into::into) {
+            for next in iproduct!(&house.moves[a], &house.moves[b]).map(|(&a, &b)| [a, b]) {
                 if !collide([a, b], next) && !plain.contains_key(&next) {
                     plain.insert(next, plain[&[a, b]] + 1);
                     queue.push_back(next);
                 }
             }
         }
-        let pairs = PairDistances::new(&house, [0, 1]);
-        for (a, b) in iproduct!(house.cells(), house.cells().collect_vec()) {
-            assert_eq!(pairs.get(a, b), *plain.get(&[a, b]).unwrap_or(&UNREACHABLE), "\n{text}");
+        let pairs = pair_distances(&house, [0, 1]);
+        for (a, b) in iproduct!(0..pairs.len(), 0..pairs.len()) {
+            assert_eq!(pairs[a][b], *plain.get(&[a, b]).unwrap_or(&UNREACHABLE), "\n{text}");
         }
     }
 }
@@ -111,7 +127,7 @@ fn input_as_people_save_it_gives_the_same_answers() {
         EXAMPLE.replace('\n', "\r\n"),
         format!("\u{feff}{EXAMPLE}"),
         EXAMPLE.replace('\n', " \t\n"),
-        format!("\n \n{}", EXAMPLE.replace("16 4 3\n", "\n \n16 4 3\n\n")),
+        format!("\n \n{}", EXAMPLE.replace("16 4 3\n", "\n \n16 4 3\n\n \t\n")),
         EXAMPLE.trim_end().to_string(),
         EXAMPLE.replace("0 0 0", "").trim_end().to_string(),
         format!("{EXAMPLE}anything\0at all"),
@@ -173,9 +189,12 @@ fn drawn_route(drawing: &str, house: &reference::House) -> Vec<Vec<reference::Pl
 #[test]
 fn a_drawn_route_keeps_to_the_rules_and_is_as_long_as_the_answer() {
     for text in itertools::chain!(samples("scatter", 300, 6), samples("corridor", 10, 8)) {
-        let Some(steps) = fewest_steps(&read(&text)) else { continue };
-        let house = &reference::parse(&text).unwrap()[0];
-        let route = drawn_route(&reference::solve(&text, true).unwrap(), house);
+        let steps = fewest_steps(&read(parse, &text));
+        if steps == UNREACHABLE {
+            continue;
+        }
+        let house = &read(reference::parse, &text);
+        let route = drawn_route(&run_reference(&text, true), house);
         assert_eq!(route.len(), usize::from(steps) + 1, "\n{text}");
         assert_eq!((&route[0], &route[route.len() - 1]), (&house.starts, &house.goals));
         for (before, after) in route.iter().tuple_windows() {
@@ -186,5 +205,31 @@ fn a_drawn_route_keeps_to_the_rules_and_is_as_long_as_the_answer() {
                 assert!(from == to || !izip!(before, after).contains(&(to, from)), "\n{text}");
             }
         }
+    }
+}
+
+#[test]
+fn recorded_choices_make_the_same_input_whatever_the_seed() {
+    for (name, _, _) in generator::FAMILIES {
+        let arguments = |seed: &str| [seed, "30", name, "2"].map(String::from);
+        let mut fresh = Choices::default().recorded();
+        let text = GENERATOR.generate(&arguments("1"), &mut fresh).unwrap();
+        let mut replayed = Choices::replaying(fresh.made().to_vec()).recorded();
+        assert_eq!(GENERATOR.generate(&arguments("2"), &mut replayed).unwrap(), text);
+        assert_eq!(replayed.made(), fresh.made());
+    }
+}
+
+#[test]
+fn any_choices_make_a_valid_input_and_none_make_the_least() {
+    let replay = |choices| {
+        GENERATOR.generate(&["1", "100"].map(String::from), &mut Choices::replaying(choices))
+    };
+    assert_eq!(replay(Vec::new()).unwrap(), "2 1 1\naA\n0 0 0\n");
+    assert_eq!(run(replay(vec![u64::MAX; 30_000]).unwrap()).1, None);
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..300 {
+        let text = replay((0..rng.usize(..400)).map(|_| rng.u64(..9)).collect()).unwrap();
+        assert_eq!(run(&text), (run_reference(&text, false), None), "\n{text}");
     }
 }

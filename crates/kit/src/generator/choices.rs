@@ -1,0 +1,57 @@
+//! The list of choices that an input is made from, which `judge stress` shortens and lowers.
+
+use crate::Result;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::{fs, vec};
+
+/// Every decision about an input is a draw from a range, and its *choice* is how far the value lies
+/// above the low end.
+#[derive(Default)]
+pub struct Choices {
+    replayed: Option<vec::IntoIter<u64>>,
+    made: Option<Vec<u64>>,
+}
+
+impl Choices {
+    /// Draws take these choices in order, each clamped to its range, and 0 once they run out.
+    pub fn replaying(choices: Vec<u64>) -> Self {
+        Choices { replayed: Some(choices.into_iter()), made: None }
+    }
+
+    /// Replays the choices in a file, which white space separates.
+    pub fn from_file(path: &Path) -> Result<Self> {
+        let text =
+            fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
+        let choice = |word: &str| {
+            word.parse().map_err(|_| format!("{}: {word:?} is not a choice", path.display()))
+        };
+        Ok(Self::replaying(text.split_whitespace().map(choice).collect::<Result<_>>()?))
+    }
+
+    /// Keeps the choices from now on, for [`Self::made`].
+    pub fn recorded(self) -> Self {
+        Choices { made: Some(Vec::new()), ..self }
+    }
+
+    pub fn made(&self) -> &[u64] {
+        self.made.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.replayed.is_some()
+    }
+
+    /// The next choice's value in `range`, or `fresh` if nothing is being replayed.
+    pub fn draw(&mut self, range: RangeInclusive<usize>, fresh: impl FnOnce() -> usize) -> usize {
+        let (low, high) = range.into_inner();
+        let choice = match &mut self.replayed {
+            Some(choices) => choices.next().unwrap_or(0).min((high - low) as u64),
+            None => (fresh() - low) as u64,
+        };
+        if let Some(made) = &mut self.made {
+            made.push(choice);
+        }
+        low + choice as usize
+    }
+}

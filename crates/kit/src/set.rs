@@ -1,0 +1,83 @@
+//! A set of small numbers, as one bit for each.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+
+/// Some numbers below 256. `|` is union, `&` intersection and `-` difference, each in a few
+/// instructions whatever the sizes.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+pub struct Set([u64; 4]);
+
+impl Set {
+    pub const EMPTY: Set = Set([0; 4]);
+
+    /// The set of one member, which must be below 256.
+    #[inline]
+    pub fn of(member: usize) -> Set {
+        debug_assert!(member < 256);
+        // Storing one word and then loading two at once would stall the processor.
+        let word = |index| u64::from(member / 64 == index) << (member % 64);
+        Set([word(0), word(1), word(2), word(3)])
+    }
+
+    #[inline]
+    pub fn contains(self, member: usize) -> bool {
+        self.0[member / 64] >> (member % 64) & 1 != 0
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
+    }
+
+    /// Visits the members in increasing order.
+    #[inline]
+    pub fn for_each(self, mut visit: impl FnMut(usize)) {
+        for (index, &word) in self.0.iter().enumerate() {
+            let mut rest = word;
+            while rest != 0 {
+                visit(64 * index + rest.trailing_zeros() as usize);
+                rest &= rest - 1;
+            }
+        }
+    }
+
+    #[inline]
+    fn combine(self, other: Set, operation: impl Fn(u64, u64) -> u64) -> Set {
+        let word = |index: usize| operation(self.0[index], other.0[index]);
+        Set([word(0), word(1), word(2), word(3)])
+    }
+}
+
+impl BitOr for Set {
+    type Output = Set;
+
+    #[inline]
+    fn bitor(self, other: Set) -> Set {
+        self.combine(other, |ours, theirs| ours | theirs)
+    }
+}
+
+impl BitOrAssign for Set {
+    #[inline]
+    fn bitor_assign(&mut self, other: Set) {
+        *self = *self | other;
+    }
+}
+
+impl BitAnd for Set {
+    type Output = Set;
+
+    #[inline]
+    fn bitand(self, other: Set) -> Set {
+        self.combine(other, |ours, theirs| ours & theirs)
+    }
+}
+
+impl Sub for Set {
+    type Output = Set;
+
+    #[inline]
+    fn sub(self, other: Set) -> Set {
+        self.combine(other, |ours, theirs| ours & !theirs)
+    }
+}
