@@ -19,26 +19,31 @@
 
 mod cases;
 mod compare;
-mod error;
-mod interaction;
 mod judge;
-mod process;
+mod program;
 mod referee;
-mod scratch;
+mod rules;
+mod score;
+mod stage;
+mod stress;
 mod verdict;
 
 pub use cases::{Case, find_cases};
 pub use compare::{Comparison, Difference, Excerpt, Tolerance};
-pub use error::Error;
 pub use judge::{Judge, Method};
-pub use process::{Limits, Program};
+pub use judge_runner::{Error, Limits, Scratch, shut_down};
+pub use program::Program;
 pub use referee::Protocol;
-pub use scratch::Scratch;
 pub use verdict::{Report, Verdict};
 
-/// Kills every program that this process has started and removes every [`Scratch`] folder. Runs in
-/// other threads never return afterwards, so call it only to exit, as on Ctrl-C.
-pub fn shut_down() {
-    process::kill_all_for_good();
-    scratch::remove_all_for_good();
+/// For the other crates of `judge`. Any release may change what is here.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cases::{Survey, looks_like_case, survey};
+    pub use crate::referee::Referee;
+    pub use crate::rules::Rules;
+    pub use crate::score::{Acceptance, Combine, Group, GroupScore, Mark, Member, Worth};
+    pub use crate::stage::Stage;
+    pub use crate::stress::{Counterexample, Findings, Progress, Stress};
+    pub use crate::verdict::Details;
 }

@@ -1,4 +1,5 @@
 use crate::Difference;
+use judge_runner::{Ending, Run, Transcript};
 use std::fmt;
 use std::time::Duration;
 
@@ -15,6 +16,8 @@ pub enum Verdict {
     Unchecked,
     /// The checker, the interactor or the answer file is at fault.
     JudgeError,
+    /// The checker gave points, or called the output partly right, and did not accept it.
+    PartiallyCorrect,
 }
 
 impl fmt::Display for Verdict {
@@ -28,6 +31,7 @@ impl fmt::Display for Verdict {
             Verdict::RuntimeError => "RE",
             Verdict::Unchecked => "UNCHECKED",
             Verdict::JudgeError => "JE",
+            Verdict::PartiallyCorrect => "PC",
         })
     }
 }
@@ -47,9 +51,43 @@ pub struct Report {
     /// The first few KiB of its output, for an unchecked case.
     pub output: Vec<u8>,
     pub difference: Option<Difference>,
+    #[doc(hidden)]
+    pub details: Details,
+}
+
+#[derive(Debug, Default)]
+pub struct Details {
+    pub score: Option<f64>,
+    pub transcript: Option<Transcript>,
+    /// Whether the interactor accepted and left a log that no checker ruled on.
+    pub has_unchecked_log: bool,
+    /// Whether the first difference is in a far decimal, and no tolerance was set.
+    pub is_near_miss: bool,
 }
 
 impl Report {
+    /// A run that ends badly has its verdict. One that ends well stays unchecked until `ruled`.
+    pub(crate) fn of(run: Run) -> Self {
+        let verdict = match run.ending {
+            Ending::Exited(0) => Verdict::Unchecked,
+            Ending::Exited(_) | Ending::Killed(_) => Verdict::RuntimeError,
+            Ending::OutOfTime(_) | Ending::Stalled(_) => Verdict::TimeLimitExceeded,
+            Ending::OutOfMemory(_) | Ending::AllocationFailed => Verdict::MemoryLimitExceeded,
+            Ending::OutOfOutput(_) => Verdict::OutputLimitExceeded,
+        };
+        Report {
+            verdict,
+            message: if run.ending.is_success() { String::new() } else { run.ending.to_string() },
+            cpu_time: run.cpu_time,
+            wall_time: run.wall_time,
+            memory_kib: run.memory_bytes / 1024,
+            stderr: run.stderr,
+            output: Vec::new(),
+            difference: None,
+            details: Details::default(),
+        }
+    }
+
     pub(crate) fn ruled(self, verdict: Verdict, message: impl Into<String>) -> Self {
         Report { verdict, message: message.into(), ..self }
     }

@@ -1,10 +1,10 @@
 //! The command line.
 
-use crate::settings::Settings;
 use clap::{Args, Parser, Subcommand};
+use judge_project::Settings;
 use std::path::PathBuf;
 
-/// Check, stress-test and bundle competitive-programming solutions
+/// Check, stress-test, bundle and submit competitive-programming solutions
 #[derive(Parser)]
 #[command(
     name = "judge",
@@ -17,10 +17,12 @@ Examples:
   judge run two-sum < input.txt
   judge stress two-sum
   judge bundle two-sum --judge codeforces -o submit.rs
+  judge list
   judge completions bash
 
-Inside a problem's folder, PROBLEM may be left out. A CMD is split into words as a shell would,
-and run without a shell.
+A PROBLEM is a name, a unique ending of one, a pattern such as 'abc400-*', or a source file. Inside
+a problem's folder it may be left out. A CMD is split into words as a shell would, and run without
+a shell; if it is a source file, that is built first.
 
 Exit status: 0 success, 1 the solution failed, 2 the command could not do its job."
 )]
@@ -36,6 +38,7 @@ pub enum Command {
 Examples:
   judge check
   judge check dungeon-master --case statement --debug
+  judge check a.cpp --package hello.zip
   judge check --run 'python3 solution.py' --cases samples --tolerance 1e-6")]
     Check(Check),
     /// Build a solution and run it on typed or piped input
@@ -45,7 +48,7 @@ Examples:
     #[command(after_help = "Example:\n  judge bundle dungeon-master --judge kattis -o submit.rs")]
     Bundle(Bundle),
     /// Start a problem, and in an empty folder a workspace too
-    #[command(after_help = "Example:\n  judge new two-sum")]
+    #[command(after_help = "Examples:\n  judge new two-sum\n  judge new guess --interactor")]
     New(New),
     /// Receive problems from the Competitive Companion browser extension
     #[command(after_help = "Example:\n  judge import --once")]
@@ -56,6 +59,9 @@ Examples:
   judge stress dungeon-master --seconds 30
   judge stress --run ./fast --reference ./slow --generator 'python3 make.py' --cases found")]
     Stress(Stress),
+    /// Show where every problem stands, without building anything
+    #[command(after_help = "Example:\n  judge list 'abc400-*'")]
+    List(List),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  judge completions fish > ~/.config/fish/completions/judge.fish"
@@ -71,7 +77,7 @@ pub struct Check {
     /// Judge this command in place of a problem's solution
     #[arg(long, value_name = "CMD", conflicts_with = "debug")]
     pub run: Option<String>,
-    /// Run just this case, and show what it writes to stderr
+    /// Run just this group, or just this case with all its stderr and its transcript
     #[arg(long, value_name = "NAME")]
     pub case: Option<String>,
     /// Print only one JSON object per case
@@ -80,6 +86,9 @@ pub struct Check {
     /// Check again whenever the source or a case is saved
     #[arg(long)]
     pub watch: bool,
+    /// Stop at the first failure
+    #[arg(long)]
+    pub fail_fast: bool,
     #[command(flatten)]
     pub settings: Settings,
 }
@@ -95,26 +104,51 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Bundle {
-    /// The problem [default: the one whose folder this is]
-    pub problem: Option<String>,
-    /// kattis, aizu, atcoder, codeforces or domjudge [default: the problem's first that takes Rust]
-    #[arg(long, value_name = "NAME")]
-    pub judge: Option<String>,
     /// Write here in place of stdout
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub making: Making,
+}
+
+/// How the file to submit is made and proven.
+#[derive(Args)]
+pub struct Making {
+    /// The problem [default: the one whose folder this is]
+    pub problem: Option<String>,
+    /// One of those that `judge judges` lists [default: the problem's first that takes Rust]
+    #[arg(long, value_name = "NAME")]
+    pub judge: Option<String>,
     /// The compiler to prove it with [default: the judge's if rustup has it, or else the current]
     #[arg(long, value_name = "PATH")]
     pub rustc: Option<PathBuf>,
     /// Compile the file, but do not run the cases
     #[arg(long)]
     pub no_check: bool,
+    #[command(flatten)]
+    pub settings: Settings,
 }
 
 #[derive(Args)]
 pub struct New {
     /// The crate's name: letters, digits, - and _
     pub name: String,
+    /// Add a checker to fill in, also to a problem that exists
+    #[arg(long)]
+    pub checker: bool,
+    /// Add an interactor to fill in, also to a problem that exists
+    #[arg(long)]
+    pub interactor: bool,
+}
+
+#[derive(Args)]
+pub struct List {
+    /// The problems to show [default: all]
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    /// Print one JSON object per problem
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -146,6 +180,9 @@ pub struct Stress {
     /// The command that prints an input, run as CMD SEED SIZE with SIZE from 1 to 100
     #[arg(long, value_name = "CMD")]
     pub generator: Option<String>,
+    /// The command that accepts a valid input on stdin, with which any input can be shrunk
+    #[arg(long = "validator", value_name = "CMD")]
+    pub input_validator: Option<String>,
     #[command(flatten)]
     pub settings: Settings,
 }

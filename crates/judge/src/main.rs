@@ -1,18 +1,15 @@
-//! The `judge` command: arguments, the workspace and the terminal, over the two libraries.
+//! The `judge` command: arguments in, reports out.
 
-mod build;
 mod cli;
 mod commands;
-mod interrupt;
-mod judges;
-mod manifest;
-mod scaffold;
-mod settings;
+mod judging;
+mod proof;
 mod terminal;
-mod workspace;
+mod watch;
 
 use clap::{CommandFactory, Parser};
 use cli::{Cli, Command};
+use judge_runner::signals;
 use std::process::ExitCode;
 
 /// The exit status of every command. Of several, the greatest counts.
@@ -25,15 +22,17 @@ enum Status {
     Trouble = 2,
 }
 
-fn run(command: Command) -> anyhow::Result<Status> {
-    interrupt::install()?;
-    match command {
+fn run() -> anyhow::Result<Status> {
+    signals::install()?;
+    judge_runner::prepare();
+    match Cli::parse().command {
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Run(arguments) => commands::run::run(&arguments),
         Command::Bundle(arguments) => commands::bundle::run(&arguments),
         Command::New(arguments) => commands::new::run(&arguments),
         Command::Import(arguments) => commands::import::run(&arguments),
         Command::Stress(arguments) => commands::stress::run(&arguments),
+        Command::List(arguments) => commands::list::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
@@ -44,7 +43,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
 }
 
 fn main() -> ExitCode {
-    let outcome = run(Cli::parse().command);
-    interrupt::yield_to_signal();
+    let outcome = run();
+    signals::yield_to_signal();
     ExitCode::from(terminal::or_report(outcome) as u8)
 }

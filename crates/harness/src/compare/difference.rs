@@ -34,6 +34,12 @@ fn continues_character(byte: u8) -> bool {
 }
 
 impl Excerpt {
+    /// The whole token that the place lies in.
+    pub(super) fn token(&self) -> Vec<u8> {
+        let start = self.before.rsplit(u8::is_ascii_whitespace).take(1);
+        start.chain(self.after.split(u8::is_ascii_whitespace).take(1)).flatten().copied().collect()
+    }
+
     pub(super) fn around(mut file: impl Read + Seek, offset: u64) -> io::Result<Self> {
         let start = offset.saturating_sub(REACH);
         let mut before = Vec::new();

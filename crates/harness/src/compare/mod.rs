@@ -5,41 +5,13 @@ mod difference;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod tolerance;
 
 pub use difference::{Difference, Excerpt};
+pub use tolerance::Tolerance;
 
 use crate::Error;
 use std::io::{self, Read, Seek};
-
-/// How far a number may be from the answer's. Either bound is enough.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tolerance {
-    absolute: f64,
-    relative: f64,
-}
-
-impl Tolerance {
-    /// The same bound, absolute and relative. It must be finite and not negative.
-    pub fn new(bound: f64) -> Result<Self, Error> {
-        if !bound.is_finite() || bound < 0.0 {
-            return Err(Error::Setting(format!(
-                "a tolerance must be 0 or more, such as 1e-6, not {bound}"
-            )));
-        }
-        Ok(Tolerance { absolute: bound, relative: bound })
-    }
-
-    fn accepts(self, output: &[u8], answer: &[u8]) -> bool {
-        let number = |token| {
-            str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
-        };
-        let (Some(output), Some(answer)) = (number(output), number(answer)) else { return false };
-        let bound = self.absolute.max(self.relative * answer.abs());
-        // Decimals are rounded when read, so 0.501 lies a hair more than 0.001 from 0.5.
-        let rounding = (2.0 * f64::EPSILON * answer.abs().max(bound)).min(bound / 1000.0);
-        (output - answer).abs() <= bound + rounding
-    }
-}
 
 /// Which differences in whitespace are forgiven.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -84,20 +56,23 @@ impl Comparison {
         while let Some(flag) = words.next() {
             let mut bound = || {
                 let number = words.next().and_then(|word| word.parse().ok());
-                Tolerance::new(
-                    number.ok_or(Error::Setting(format!("`{flag}` needs a number after it")))?,
-                )
+                let missing = Error::Setting(format!("`{flag}` needs a number after it"));
+                tolerance::checked(number.ok_or(missing)?)
             };
-            let so_far = comparison.tolerance.unwrap_or(Tolerance { absolute: 0.0, relative: 0.0 });
+            let so_far = comparison.tolerance.unwrap_or(Tolerance::KATTIS);
             match flag {
                 "case_sensitive" => comparison.ignores_case = false,
                 "space_change_sensitive" => comparison.spacing = Spacing::Exact,
-                "float_tolerance" => comparison.tolerance = Some(bound()?),
+                "float_tolerance" => {
+                    let bound = bound()?;
+                    comparison.tolerance =
+                        Some(Tolerance { absolute: bound, relative: bound, ..so_far })
+                }
                 "float_absolute_tolerance" => {
-                    comparison.tolerance = Some(Tolerance { absolute: bound()?.absolute, ..so_far })
+                    comparison.tolerance = Some(Tolerance { absolute: bound()?, ..so_far })
                 }
                 "float_relative_tolerance" => {
-                    comparison.tolerance = Some(Tolerance { relative: bound()?.relative, ..so_far })
+                    comparison.tolerance = Some(Tolerance { relative: bound()?, ..so_far })
                 }
                 _ => {
                     return Err(Error::Setting(format!(
@@ -111,10 +86,19 @@ impl Comparison {
         Ok(comparison)
     }
 
-    pub(crate) fn find_difference<F: Read + Seek>(
+    /// Whether a tolerance is probably all that is missing.
+    pub(crate) fn is_near_miss(&self, difference: &Difference) -> bool {
+        let (output, answer) = (difference.output.token(), difference.answer.token());
+        self.tolerance.is_none()
+            && output != answer
+            && (output.contains(&b'.') || answer.contains(&b'.'))
+            && Tolerance::new(1e-4).is_ok_and(|near| near.accepts(&output, &answer))
+    }
+
+    pub(crate) fn find_difference(
         &self,
-        mut output: F,
-        mut answer: F,
+        mut output: impl Read + Seek,
+        mut answer: impl Read + Seek,
     ) -> io::Result<Option<Difference>> {
         let Some(offsets) = scan::first_mismatch(self, &mut output, &mut answer)? else {
             return Ok(None);

@@ -14,10 +14,10 @@ pub struct Offsets {
     pub answer: u64,
 }
 
-pub fn first_mismatch<F: Read + Seek>(
+pub fn first_mismatch(
     rules: &Comparison,
-    output: F,
-    answer: F,
+    output: impl Read + Seek,
+    answer: impl Read + Seek,
 ) -> io::Result<Option<Offsets>> {
     let (output, answer) = (Cursor::new(output)?, Cursor::new(answer)?);
     let mut scan = Scan { rules, output, answer, tokens: Default::default() };
@@ -37,15 +37,23 @@ fn take_line_end(text: &mut Cursor<impl Read + Seek>) -> bool {
     text.take_if(|byte| byte == b'\r').is_some() | text.take_if(|byte| byte == b'\n').is_some()
 }
 
-struct Scan<'a, F> {
+fn finish_token(token: &mut Vec<u8>, text: &mut Cursor<impl Read + Seek>) {
+    while token.len() <= LONGEST_NUMBER
+        && let Some(byte) = text.take_if(|byte| !is_space(byte))
+    {
+        token.push(byte);
+    }
+}
+
+struct Scan<'a, Output, Answer> {
     rules: &'a Comparison,
-    output: Cursor<F>,
-    answer: Cursor<F>,
+    output: Cursor<Output>,
+    answer: Cursor<Answer>,
     /// The current token of each, when there is a tolerance.
     tokens: [Vec<u8>; 2],
 }
 
-impl<F: Read + Seek> Scan<'_, F> {
+impl<Output: Read + Seek, Answer: Read + Seek> Scan<'_, Output, Answer> {
     fn run(&mut self) -> Result<(), Offsets> {
         if !self.rules.counts_mark && self.answer.ahead().starts_with(BYTE_ORDER_MARK) {
             self.answer.advance(BYTE_ORDER_MARK.len());
@@ -147,13 +155,8 @@ impl<F: Read + Seek> Scan<'_, F> {
         let Some(tolerance) = tolerance else { return Err(self.here()) };
         let [ours, theirs] = &mut self.tokens;
         theirs.clone_from(ours);
-        for (token, text) in [(&mut *ours, &mut self.output), (&mut *theirs, &mut self.answer)] {
-            while token.len() <= LONGEST_NUMBER
-                && let Some(byte) = text.take_if(|byte| !is_space(byte))
-            {
-                token.push(byte);
-            }
-        }
+        finish_token(ours, &mut self.output);
+        finish_token(theirs, &mut self.answer);
         let are_whole = ours.len().max(theirs.len()) <= LONGEST_NUMBER;
         if are_whole && tolerance.accepts(ours, theirs) { Ok(()) } else { Err(start) }
     }

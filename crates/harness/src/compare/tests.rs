@@ -84,6 +84,29 @@ fn a_tolerance_is_absolute_or_relative_and_only_for_finite_numbers() {
 }
 
 #[test]
+fn a_tolerance_finer_than_a_double_is_applied_to_the_digits() {
+    let within = |bound, output, answer| {
+        accepts(Comparison::tokens(Tolerance::new(bound).ok()), output, answer)
+    };
+    for bound in [0.0, 1e-18] {
+        assert!(!within(bound, "9007199254740993", "9007199254740992"));
+        assert!(!within(bound, "0.10000000000000001", "0.1"));
+        assert!(!within(bound, "-1", "1"));
+        assert!(within(bound, "+01.50e1", "15") && within(bound, "-0.0", "0"));
+    }
+    assert!(!within(0.0, "1e-400", "0"));
+    assert!(within(1e-15, "9007199254740993", "9007199254740992"));
+    assert!(within(1e-18, "1.0000000000000000001", "1"));
+}
+
+#[test]
+fn kattis_rounds_as_its_own_validator_does() {
+    let comparison = Comparison::kattis("float_absolute_tolerance 0.001").unwrap();
+    assert!(!accepts(comparison, "0.501", "0.5"));
+    assert!(accepts(comparison, "0.5009", "0.5"));
+}
+
+#[test]
 fn kattis_flags_set_each_rule_on_its_own() {
     let kattis = |flags| Comparison::kattis(flags).unwrap();
     assert!(!accepts(kattis(""), "1.0", "1"));

@@ -1,166 +1,207 @@
 //! `judge check`: build, run the cases, show the verdicts.
 
-use super::suite::{self, Tally};
-use super::watch::{self, Watched};
-use crate::Status;
-use crate::build::{Role, build};
 use crate::cli::Check;
-use crate::settings::{self, Settings};
-use crate::terminal::{self, BOLD, shown, visible};
-use crate::workspace::{Problem, Workspace};
-use anyhow::{Result, bail, ensure};
-use judge_harness::{Case, Program};
-use std::path::Path;
+use crate::judging::{Judged, judge_all};
+use crate::terminal::check::{Outcome, Reporter};
+use crate::{Status, terminal, watch};
+use anyhow::{Result, ensure};
+use judge_project::history::{self, Checked};
+use judge_project::{
+    Build, Builder, Catalog, Compiled, Entry, Inputs, NoCases, Probe, Problem, Source, Terms,
+};
+use judge_runner::in_order;
+use std::collections::HashMap;
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+
+/// How much of a single case's stderr, transcript and referee's message is kept.
+const WHOLE_BYTES: usize = 16 << 20;
 
 pub fn run(arguments: &Check) -> Result<Status> {
+    let mut checker = Checker { arguments, failed_last: HashMap::new() };
     if arguments.watch {
-        watch::repeat(|watched| check(arguments, watched))
+        watch::repeat(|watched| checker.round(watched))
     } else {
-        check(arguments, &mut Watched::disabled())
+        checker.round(&mut Inputs::default())
     }
-}
-
-fn check(arguments: &Check, watched: &mut Watched) -> Result<Status> {
-    let mut checker = Checker { arguments, total: Tally::default() };
-    let flags = &arguments.settings;
-    watched.add_command(arguments.run.as_deref());
-    let status = match &arguments.run {
-        Some(command) if arguments.problems.is_empty() && flags.cases.is_some() => {
-            watched.add_settings(flags);
-            checker.check(None, settings::program(command)?, flags)?
-        }
-        _ => {
-            let workspace = Workspace::find()?;
-            checker.check_problems(&select(&workspace, arguments)?, watched)?
-        }
-    };
-    if !arguments.json {
-        let Tally { passed, failed, unchecked, .. } = checker.total;
-        if unchecked > 0 {
-            terminal::say(&format!("{unchecked} unchecked"));
-        }
-        terminal::say(&format!("{BOLD}{passed} passed, {failed} failed{BOLD:#}"));
-    }
-    Ok(status)
-}
-
-fn select<'a>(workspace: &'a Workspace, arguments: &Check) -> Result<Vec<Problem<'a>>> {
-    let named = arguments.problems.iter().map(|name| workspace.problem(Some(name)));
-    let mut problems = named.collect::<Result<Vec<_>>>()?;
-    if problems.is_empty() {
-        problems.extend(workspace.current_problem());
-    }
-    if problems.is_empty() {
-        problems.extend(workspace.problems());
-    }
-    ensure!(
-        !problems.is_empty(),
-        "this workspace has no problems; start one with `judge new NAME`"
-    );
-    if problems.len() > 1 {
-        ensure!(arguments.run.is_none(), "--run needs --cases DIR, or the name of one problem");
-        ensure!(arguments.settings.cases.is_none(), "--cases needs the name of one problem");
-        ensure!(arguments.case.is_none(), "--case needs the name of one problem");
-    }
-    Ok(problems)
 }
 
 struct Checker<'a> {
     arguments: &'a Check,
-    total: Tally,
+    /// By problem, the cases that failed in the round before.
+    failed_last: HashMap<String, Vec<String>>,
+}
+
+/// A problem whose build has been tried.
+struct Prepared {
+    problem: Problem,
+    terms: Terms,
+    build: Result<Build>,
+    /// Its cases and referees, and the folders of its sources, as they were before the build.
+    cases: Inputs,
+    sources: Inputs,
 }
 
 impl Checker<'_> {
-    /// Trouble with one problem does not keep the others from being checked.
-    fn check_problems(&mut self, problems: &[Problem], watched: &mut Watched) -> Result<Status> {
-        let mut status = Status::Success;
-        let mut ready = Vec::new();
-        for &problem in problems {
-            watched.add_problem(problem);
-            match problem.settings(&self.arguments.settings) {
-                Ok(settings) => {
-                    watched.add_settings(&settings);
-                    ready.push((problem, settings));
-                }
-                Err(error) => status = terminal::or_report(Err(error)),
-            }
+    fn round(&mut self, watched: &mut Inputs) -> Result<Status> {
+        let (arguments, catalog) = (self.arguments, Catalog::new()?);
+        let entries = select(&catalog, arguments);
+        let has_read_all =
+            entries.as_ref().is_ok_and(|entries| entries.iter().all(|entry| entry.problem.is_ok()));
+        if arguments.watch && !has_read_all {
+            watched.add(catalog.outermost_folder().map(Probe::Sources));
         }
+        let mut entries = entries?;
+        entries.sort_by_key(|entry| !self.failed_last.contains_key(&entry.name));
 
-        let build_all = |debug| {
-            let wanted = ready
-                .iter()
-                .filter(|(_, settings)| settings.debug == debug && self.arguments.run.is_none());
-            build(&wanted.map(|&(problem, _)| (problem, Role::Solution)).collect::<Vec<_>>(), debug)
-        };
-        let builds = [build_all(false)?, build_all(true)?];
-        for (problem, settings) in ready {
-            let solution = match &self.arguments.run {
-                Some(command) => settings::program(command),
-                None => builds[usize::from(settings.debug)].program(problem, Role::Solution),
-            };
-            let outcome =
-                solution.and_then(|solution| self.check(Some(problem), solution, &settings));
-            status = status.max(terminal::or_report(outcome));
+        let builder = Builder::new(&terminal::notify);
+        for problem in entries.iter().flat_map(|entry| &entry.problem) {
+            builder.expect(&problem.solution, problem.is_debug(&arguments.settings));
         }
-        Ok(status)
+        let mut reporter = Reporter::new(arguments.json, entries.len());
+        let prepare = |entry: Entry| {
+            (entry.name, entry.problem.and_then(|problem| prepare(problem, arguments, &builder)))
+        };
+        // Later problems are built while earlier ones are judged. Trouble with one stops no other.
+        in_order(
+            entries.into_iter(),
+            arguments.settings.job_count(),
+            prepare,
+            |(name, prepared)| {
+                let outcome = match prepared {
+                    Ok(prepared) => self.check(prepared, &builder, &mut reporter, watched),
+                    Err(error) => Outcome::Trouble(error),
+                };
+                let status = reporter.problem_done(name, outcome);
+                if arguments.fail_fast && status != Status::Success {
+                    Break(())
+                } else {
+                    Continue(())
+                }
+            },
+        );
+        Ok(reporter.finish())
     }
 
     fn check(
         &mut self,
-        problem: Option<Problem>,
-        solution: Program,
-        settings: &Settings,
-    ) -> Result<Status> {
-        let Check { json, ref case, .. } = *self.arguments;
-        let judge = settings.judge(solution)?;
-        let folder = settings.cases_folder()?;
-        let mut cases = suite::load_cases(folder)?;
-        if let Some(name) = case {
-            cases = vec![pick(&cases, name, folder)?];
+        prepared: Prepared,
+        builder: &Builder,
+        reporter: &mut Reporter,
+        watched: &mut Inputs,
+    ) -> Outcome {
+        let Prepared { problem, terms, build, cases: mut inputs, sources } = prepared;
+        if let Ok(build) = &build {
+            terminal::diagnostics(&build.diagnostics);
+            inputs.merge(&build.inputs);
         }
-        if let Some(problem) = problem.filter(|_| !json) {
-            let title = problem.manifest()?.title.map(|title| format!(": {}", visible(title)));
-            terminal::say(&format!(
-                "{BOLD}{}{BOLD:#}{}",
-                problem.name(),
-                title.unwrap_or_default()
-            ));
+        let name = problem.name_of("solution", &problem.solution);
+        let outcome = match build.and_then(|build| build.compiled(&name)) {
+            Err(error) => {
+                inputs.merge(&sources);
+                Outcome::NotBuilt(error)
+            }
+            Ok(solution) => match self.judge(&problem, &terms, solution, builder, reporter) {
+                Ok(judged) => Outcome::Judged(judged),
+                Err(error) if error.is::<NoCases>() => Outcome::NoCases(error),
+                Err(error) => Outcome::Trouble(error),
+            },
+        };
+        inputs.merge(&builder.take_helper_inputs());
+        if self.arguments.watch {
+            [&inputs, &sources].into_iter().for_each(|inputs| watched.merge(inputs));
         }
+        if let Err(error) = self.remember(&problem, &outcome, inputs) {
+            builder.warn(format!("cannot keep the result for `judge list`: {error:#}"));
+        }
+        outcome
+    }
 
-        let (width, is_alone) = (suite::name_width(&cases), case.is_some());
-        let tally = suite::judge_all(&judge, &cases, settings.jobs(), |case, report| {
-            terminal::say(&if json {
-                terminal::json_line(problem.map(Problem::name), &case.name, report)
-            } else {
-                terminal::describe(&case.name, width, report, is_alone)
-            });
-        })?;
-        self.total.add(tally);
-        Ok(terminal::or_report(tally.status()))
+    fn judge(
+        &self,
+        problem: &Problem,
+        terms: &Terms,
+        solution: Compiled,
+        builder: &Builder,
+        reporter: &mut Reporter,
+    ) -> Result<Judged> {
+        let mut suite = terms.suite(builder)?;
+        if let Some(name) = &self.arguments.case {
+            suite.keep_only(name)?;
+        }
+        let shows_all = self.arguments.case.is_some() && suite.cases.len() == 1;
+        if shows_all {
+            Arc::make_mut(&mut suite.cases[0].rules).kept_bytes = WHOLE_BYTES;
+        }
+        if let Some(failed) = self.failed_last.get(&problem.name) {
+            suite.cases.sort_by_cached_key(|test| !failed.contains(&test.case.name));
+        }
+        let solution = solution.within(suite.rules.limits);
+        let mut rows = reporter.start_problem(problem, &suite, shows_all);
+        judge_all(&suite, &solution, terms.jobs, self.arguments.fail_fast, |test, report| {
+            rows.show(test, report)
+        })
+    }
+
+    /// A pass counts only if it is on all the problem's own cases, by its own rules.
+    fn remember(&mut self, problem: &Problem, outcome: &Outcome, inputs: Inputs) -> Result<()> {
+        let (has_passed, summary) = match outcome {
+            Outcome::NotBuilt(_) => (false, "does not build".into()),
+            Outcome::Judged(Judged { tally, failed_cases, .. }) if tally.status().is_ok() => {
+                self.failed_last.remove(&problem.name);
+                if !failed_cases.is_empty() {
+                    self.failed_last.insert(problem.name.clone(), failed_cases.clone());
+                }
+                (tally.failed == 0, tally.to_string())
+            }
+            _ => return Ok(()),
+        };
+        if self.arguments.settings.changes_rules() || has_passed && self.arguments.case.is_some() {
+            return Ok(());
+        }
+        history::record_check(problem, &Checked { has_passed, summary, inputs })
     }
 }
 
-/// The case of that name. Failing that, the one whose name or file ends so.
-fn pick(cases: &[Case], name: &str, folder: &Path) -> Result<Case> {
-    let mut matches: Vec<_> = cases.iter().filter(|case| case.name == name).collect();
-    if matches.is_empty() && !name.is_empty() {
-        matches.extend(
-            cases
-                .iter()
-                .filter(|case| Path::new(&case.name).ends_with(name) || case.input.ends_with(name)),
-        );
+fn select(catalog: &Catalog, arguments: &Check) -> Result<Vec<Entry>> {
+    let flags = &arguments.settings;
+    let has_cases = flags.cases.is_some() || flags.package.is_some();
+    let command =
+        arguments.run.as_ref().map(|command| Source::command(command, None)).transpose()?;
+    if let Some(command) = command.clone().filter(|_| arguments.problems.is_empty() && has_cases) {
+        return Ok(vec![Entry { name: String::new(), problem: Ok(Problem::bare(command)) }]);
     }
-    let list = |cases: &[&Case]| {
-        let names: Vec<_> = cases.iter().take(20).map(|case| case.name.as_str()).collect();
-        names.join(", ") + if cases.len() > names.len() { ", …" } else { "" }
-    };
-    match matches[..] {
-        [case] => Ok(case.clone()),
-        [] => bail!(
-            "no case `{name}` in {}; the cases are: {}",
-            shown(folder),
-            list(&Vec::from_iter(cases))
-        ),
-        _ => bail!("`{name}` could be any of: {}", list(&matches)),
+    let mut entries = catalog.select(&arguments.problems)?;
+    // Several files may well be solutions to one problem.
+    let is_file =
+        |entry: &Entry| entry.problem.as_ref().is_ok_and(|problem| !problem.keeps_history());
+    if entries.len() > 1 {
+        ensure!(command.is_none(), "--run needs --cases DIR, or the name of one problem");
+        let flags = [
+            ("--cases", flags.cases.is_some()),
+            ("--package", flags.package.is_some()),
+            ("--case", arguments.case.is_some()),
+        ];
+        for (flag, is_given) in flags {
+            ensure!(
+                !is_given || entries.iter().all(is_file),
+                "{flag} needs the name of one problem"
+            );
+        }
     }
+    if let Some(command) = command {
+        let Entry { name, problem } = entries.remove(0);
+        entries.push(Entry { name, problem: problem.map(|problem| problem.solved_by(command)) });
+    }
+    Ok(entries)
+}
+
+fn prepare(problem: Problem, arguments: &Check, builder: &Builder) -> Result<Prepared> {
+    let terms = Terms::new(&problem, &arguments.settings)?;
+    let (mut cases, mut sources) = Default::default();
+    if arguments.watch || problem.keeps_history() {
+        (cases, sources) = (Inputs::of(terms.probes()), Inputs::of(problem.solution.probes()));
+    }
+    let build = builder.build(&problem.solution, problem.is_debug(&arguments.settings));
+    Ok(Prepared { problem, terms, build, cases, sources })
 }

@@ -1,36 +1,33 @@
 //! `judge run`: the solution on the terminal's own input and output.
 
-use crate::build::{Role, build};
 use crate::cli::Run;
-use crate::settings::Settings;
-use crate::workspace::Workspace;
-use crate::{Status, interrupt, terminal};
+use crate::{Status, terminal};
 use anyhow::{Context, Result};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use judge_project::{Builder, Catalog, Settings, Terms};
 use std::io::{self, IsTerminal};
-use std::process::Command;
 
 pub fn run(arguments: &Run) -> Result<Status> {
-    let workspace = Workspace::find()?;
-    let problem = workspace.problem(arguments.problem.as_deref())?;
-    let settings = problem.settings(&Settings::default())?;
-    let built = build(&[(problem, Role::Solution)], arguments.debug || settings.debug)?;
-    let mut solution = Command::new(built.path(problem, Role::Solution)?);
-    solution.env("RUST_BACKTRACE", built.backtrace());
+    let problem = Catalog::new()?.one(arguments.problem.as_deref())?;
+    let (flags, builder) = (Settings::default(), Builder::new(&terminal::notify));
+    let limits = Terms::new(&problem, &flags)?.own_limits()?;
+    let name = problem.name_of("solution", &problem.solution);
+    let debug = arguments.debug || problem.is_debug(&flags);
+    let solution = builder.program(&name, &problem.solution, debug, limits)?;
 
     // The solution inherits this, and so may recurse as deeply as it may under `check`.
-    let maximum = getrlimit(Resource::Stack).maximum;
-    let current = Some(settings.limits()?.memory_bytes.min(maximum.unwrap_or(u64::MAX)));
-    setrlimit(Resource::Stack, Rlimit { current, maximum })?;
-
+    judge_runner::set_stack_limit(limits.memory_bytes)?;
     if io::stdin().is_terminal() {
         terminal::note("Type the input; Ctrl-D ends it.");
     }
-    let exit = solution.status().with_context(|| format!("cannot run {}", problem.name()))?;
-    interrupt::yield_to_signal();
+    let exit = solution
+        .command
+        .to_standard()
+        .status()
+        .with_context(|| format!("cannot run {}", problem.name))?;
+    judge_runner::signals::yield_to_signal();
     if exit.success() {
         return Ok(Status::Success);
     }
-    terminal::error(&format!("{} ended with {exit}", problem.name()));
+    terminal::error(&format!("{} ended with {exit}", problem.name));
     Ok(Status::Failure)
 }

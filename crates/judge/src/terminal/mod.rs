@@ -1,19 +1,25 @@
 //! All that reaches the screen. Colour is stripped where it is not wanted, and text from programs,
 //! files and web pages goes through [`visible`] first.
 
+pub mod bundle;
+pub mod check;
 mod diff;
+pub mod list;
 mod report;
+pub mod stress;
 mod text;
 
-pub use report::{describe, input_preview, json_line};
 pub use text::{visible, visible_lines};
 
-use crate::{Status, interrupt};
+use crate::Status;
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::SIGPIPE;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use judge_project::{Notice, Role};
+use judge_runner::signals;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::LazyLock;
 
 pub const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -23,12 +29,14 @@ const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 
 /// Prints a line on stdout.
 pub fn say(line: &str) {
-    match writeln!(anstream::stdout(), "{line}") {
+    // Asking for the colour choice takes system calls, which would show over thousands of cases.
+    static COLOUR: LazyLock<ColorChoice> = LazyLock::new(|| AutoStream::choice(&io::stdout()));
+    match writeln!(AutoStream::new(io::stdout(), *COLOUR), "{line}") {
         Ok(()) => {}
-        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => interrupt::die_of(SIGPIPE),
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => signals::die_of_closed_pipe(),
         Err(cause) => {
             error(&format!("cannot write to stdout: {cause}"));
-            judge_harness::shut_down();
+            judge_runner::shut_down();
             std::process::exit(Status::Trouble as i32);
         }
     }
@@ -53,6 +61,22 @@ pub fn error(message: &str) {
     note(&format!("{RED}error:{RED:#} {}", visible_lines(message)));
 }
 
+/// Shows what the libraries have to say while they work.
+pub fn notify(notice: Notice) {
+    match notice {
+        Notice::Note(text) => note(&visible_lines(&text)),
+        Notice::Warning(text) => warn(&text),
+        Notice::Diagnostics(text) => diagnostics(&text),
+    }
+}
+
+/// A compiler's messages.
+pub fn diagnostics(text: &str) {
+    if !text.trim().is_empty() {
+        note(&text::coloured_lines(text));
+    }
+}
+
 /// The status of a job, after printing the error if there is one.
 pub fn or_report(outcome: anyhow::Result<Status>) -> Status {
     outcome.unwrap_or_else(|cause| {
@@ -63,13 +87,39 @@ pub fn or_report(outcome: anyhow::Result<Status>) -> Status {
 
 /// A path for the screen: relative if it lies under the current folder.
 pub fn shown(path: &Path) -> String {
-    let relative = std::env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok());
-    let path = relative.filter(|path| path.components().next().is_some()).unwrap_or(path);
-    visible(path.as_os_str().as_encoded_bytes())
+    visible(judge_project::shown(path))
+}
+
+/// What to type to run this tool again: the script, if that is how it was started.
+pub fn own_command() -> String {
+    let script =
+        std::env::var_os("JUDGE_WORKSPACE").map(|root| Path::new(&root).join("scripts/judge.sh"));
+    let script = script.filter(|script| script.is_file()).map(|script| shown(&script));
+    script.and_then(|script| Some(shlex::try_quote(&script).ok()?.into())).unwrap_or("judge".into())
+}
+
+/// One line of JSON.
+pub fn json(value: &impl serde::Serialize) -> String {
+    let json = serde_json::to_string(value).expect("strings and numbers always serialise");
+    // JSON lets DEL and the C1 controls stand bare, but a terminal may obey them.
+    let escape = |symbol: char| {
+        if symbol.is_control() { format!("\\u{:04x}", u32::from(symbol)) } else { symbol.into() }
+    };
+    if json.contains(char::is_control) { json.chars().map(escape).collect() } else { json }
+}
+
+pub fn skeleton_added(role: Role, path: &Path) {
+    let task = match role {
+        Role::Reference => "solve the problem the plainest way, however slowly",
+        Role::Generator => "print one random input for a SEED and a SIZE from 1 to 100",
+        Role::Checker => "rule on one output",
+        Role::Interactor => "play the judge's part of the dialogue",
+    };
+    say(&format!("Added {}: make it {task}.", shown(path)));
 }
 
 /// A bar on stderr, drawn only if that is a terminal.
 pub fn progress(length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {msg}").expect("the template is valid");
-    ProgressBar::new(length).with_style(style)
+    ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
 }

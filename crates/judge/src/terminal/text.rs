@@ -26,12 +26,39 @@ fn is_invisible(symbol: char) -> bool {
 
 /// One line of text with nothing in it that a terminal would obey.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
-    glyphs(bytes.as_ref()).concat()
+    match str::from_utf8(bytes.as_ref()) {
+        Ok(text) if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) => text.into(),
+        _ => glyphs(bytes.as_ref()).concat(),
+    }
 }
 
 /// The same, but line breaks stay.
 pub fn visible_lines(text: &str) -> String {
     text.lines().map(visible).collect::<Vec<_>>().join("\n")
+}
+
+/// The same again, but tabs and the codes for colours stay too.
+pub fn coloured_lines(text: &str) -> String {
+    let plain = |text: &str| {
+        let lines =
+            text.split('\n').map(|line| Vec::from_iter(line.split('\t').map(visible)).join("\t"));
+        Vec::from_iter(lines).join("\n")
+    };
+    let mut parts = text.trim_end().split('\x1b');
+    let first = plain(parts.next().unwrap_or_default());
+    let rest = parts.map(|part| {
+        let after = part
+            .strip_prefix('[')
+            .map(|code| code.trim_start_matches(|symbol| matches!(symbol, '0'..='9' | ';')));
+        let escape =
+            if after.is_some_and(|after| after.starts_with('m')) { "\x1b" } else { "\\x1b" };
+        escape.to_string() + &plain(part)
+    });
+    [first].into_iter().chain(rest).collect()
+}
+
+pub fn padded(text: &str, columns: usize) -> String {
+    text.to_string() + &" ".repeat(columns.saturating_sub(text.width()))
 }
 
 /// How many of `glyphs` fit in `columns`.

@@ -26,9 +26,6 @@ fn the_file_goes_to_stdout_and_the_messages_to_stderr() {
     assert_eq!(sandbox.read("submit.rs"), outcome.stdout);
 
     sandbox
-        .judge(&["bundle", "plain", "--judge", "uva"])
-        .assert(2, &["uva takes no Rust", "kattis"]);
-    sandbox
         .judge(&["bundle", "plain", "--judge", "nobody"])
         .assert(2, &["unknown judge", "codeforces"]);
     sandbox.judge(&["bundle", "plain", "--rustc", "./absent"]).assert(2, &["absent"]);
@@ -102,7 +99,7 @@ fn a_file_that_fails_does_not_fit_or_does_not_compile_is_not_written() {
     sandbox.write(source, format!("{DOUBLE}\n// {}", "x".repeat(60_000)));
     bundle(&["--no-check"]).assert(1, &["over the limit of 65536", "proconio", "your own code"]);
     sandbox.write(source, "fn main() {\n    let gen = 1;\n}");
-    bundle(&["--no-check", "--judge", "codeforces"]).assert(1, &["flawed/src/main.rs:2"]);
+    bundle(&["--no-check", "--judge", "atcoder"]).assert(1, &["flawed/src/main.rs:2"]);
     assert_eq!(sandbox.read("submit.rs"), "earlier");
 
     bundle(&["--no-check"]).assert(0, &[]);

@@ -71,7 +71,20 @@ fn json_is_one_object_for_each_case_and_nothing_else() {
     let sandbox = Sandbox::with_case("", "right\n");
     let lines = sandbox.check("echo wrong; echo noise >&2", &["--json"]).assert(1, &[]).json();
     let keys: Vec<_> = lines[0].as_object().unwrap().keys().collect();
-    assert_eq!(keys, ["case", "cpu_ms", "memory_kib", "message", "problem", "verdict", "wall_ms"]);
+    assert_eq!(
+        keys,
+        [
+            "case",
+            "cpu_ms",
+            "group",
+            "memory_kib",
+            "message",
+            "problem",
+            "score",
+            "verdict",
+            "wall_ms"
+        ]
+    );
     assert_eq!(lines.len(), 1);
     assert_eq!(lines[0]["message"], "the output differs at line 1, column 1");
 }
@@ -87,7 +100,7 @@ fn stderr_fails_nothing_and_is_shown_for_a_failure_or_a_single_case() {
 #[test]
 fn help_has_an_example_of_each_command_and_completions_know_them() {
     let sandbox = Sandbox::new();
-    for command in ["check", "run", "bundle", "new", "import", "stress", "completions"] {
+    for command in ["check", "run", "bundle", "new", "import", "stress", "list", "completions"] {
         let example = format!("\n  judge {command}");
         sandbox.judge(&["--help"]).assert(0, &[&example]);
         sandbox.judge(&[command, "--help"]).assert(0, &[&example]);

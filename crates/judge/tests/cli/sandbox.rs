@@ -113,7 +113,10 @@ impl Sandbox {
             .env("TMPDIR", self.temporary.path())
             .env_remove("JUDGE_WORKSPACE")
             .env_remove("CLICOLOR_FORCE");
-        command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("sandboxes"));
+        let shared = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        command
+            .env("CARGO_TARGET_DIR", shared.join("sandboxes"))
+            .env("XDG_CACHE_HOME", shared.join("cache"));
         command
     }
 

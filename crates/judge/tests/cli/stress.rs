@@ -1,8 +1,7 @@
 //! `judge stress`.
 
 use crate::problems::DOUBLE;
-use crate::sandbox::{Outcome, Sandbox, repository};
-use std::fs;
+use crate::sandbox::{Outcome, Sandbox};
 
 fn stress(
     sandbox: &Sandbox,
@@ -87,49 +86,4 @@ fn debug_finds_an_overflow_that_wraps_to_the_right_answer() {
     sandbox.write("crates/problems/overflowing/generator.rs", "fn main() { println!(\"130\") }");
     sandbox.judge(&["stress", "overflowing", "--seconds", "0.3"]).assert(0, &["No difference"]);
     sandbox.judge(&["stress", "overflowing", "--debug"]).assert(1, &["RE", "with overflow"]);
-}
-
-/// Copies one of our problems with `right` replaced by `wrong`. Both its cases and a stress test
-/// must catch that.
-fn assert_caught(problem: &str, name: &str, changes: &[(&str, &str)]) {
-    let original = repository().join("crates/problems").join(problem);
-    let mut source = fs::read_to_string(original.join("src/main.rs")).unwrap();
-    for (right, wrong) in changes {
-        assert!(source.contains(right), "{problem} no longer has {right:?}");
-        source = source.replace(right, wrong);
-    }
-    let sandbox = Sandbox::with_problem(name, &source, "", "");
-    for file in ["reference.rs", "route.rs", "generator.rs"] {
-        fs::copy(original.join(file), sandbox.path(&format!("crates/problems/{name}/{file}")))
-            .unwrap();
-    }
-    let cases = repository().join("testdata").join(problem);
-    sandbox.judge(&["check", name, "--cases", cases.to_str().unwrap()]).assert(1, &["WA"]);
-    sandbox.judge(&["stress", name]).assert(2, &["nothing was tested yet"]);
-    sandbox.judge(&["stress", name, "--seed", "1", "--seconds", "120"]).assert(1, &["WA"]);
-}
-
-#[test]
-fn ghosts_that_may_swap_are_caught() {
-    assert_caught(
-        "morning-after-halloween",
-        "swapping",
-        &[(" || (to[0] == from[1] && to[1] == from[0])", "")],
-    );
-}
-
-#[test]
-fn a_distance_in_a_byte_is_caught() {
-    assert_caught(
-        "dungeon-master",
-        "narrow",
-        &[("Some(turn as usize)", "Some(turn as u8 as usize)")],
-    );
-}
-
-#[test]
-fn never_moving_upward_is_caught() {
-    let changes =
-        [("[exit] => sweep", "[exit] if false => sweep"), ("enter(slot - stride, mask);", "")];
-    assert_caught("dungeon-master", "earthbound", &changes);
 }

@@ -1,0 +1,70 @@
+//! Passes that keep every token and make some simpler.
+
+use super::draft::{Draft, Edits, blocks, set};
+use std::collections::BTreeMap;
+
+/// How many numbers are tried in pairs, as there are quadratically many.
+const MOST_PAIRED: usize = 12;
+
+/// Whole stretches of numbers to 0, or else to 1.
+pub fn flatten(draft: &Draft) -> Edits<'_> {
+    Box::new(blocks(draft.tokens.len()).flat_map(move |block| {
+        [0, 1].map(|least| {
+            let larger = draft.numbers(block.clone()).filter(|(_, value)| value.abs() > least);
+            larger.map(|(place, _)| set(place, least)).collect()
+        })
+    }))
+}
+
+/// Each value wherever it stands, for a failure that needs equal numbers.
+pub fn lower_equals(draft: &Draft) -> Edits<'_> {
+    let mut places: BTreeMap<i128, Vec<usize>> = BTreeMap::new();
+    for (place, value) in draft.numbers(0..draft.tokens.len()) {
+        places.entry(value).or_default().push(place);
+    }
+    let repeated = places.into_iter().rev().filter(|(_, places)| places.len() > 1);
+    Box::new(repeated.flat_map(|(value, places)| {
+        lesser(value).map(move |lower| places.iter().map(|&place| set(place, lower)).collect())
+    }))
+}
+
+/// Two of the largest numbers at once, keeping their difference or their sum.
+pub fn lower_pairs(draft: &Draft) -> Edits<'_> {
+    let mut numbers =
+        Vec::from_iter(draft.numbers(0..draft.tokens.len()).filter(|&(_, value)| value > 1));
+    numbers.sort_by_key(|&(_, value)| -value);
+    numbers.truncate(MOST_PAIRED);
+    let mut edits = Vec::new();
+    for (index, &(high, larger)) in numbers.iter().enumerate() {
+        for &(low, smaller) in &numbers[index + 1..] {
+            for (least, sign) in [(0, -1), (1, -1), (0, 1), (1, 1)] {
+                edits.push(vec![set(low, least), set(high, larger + sign * (smaller - least))]);
+            }
+        }
+    }
+    Box::new(edits.into_iter())
+}
+
+pub fn lower_each(draft: &Draft) -> Edits<'_> {
+    let numbers = Vec::from_iter(draft.numbers(0..draft.tokens.len()));
+    Box::new(
+        numbers
+            .into_iter()
+            .flat_map(|(place, value)| lesser(value).map(move |lower| vec![set(place, lower)])),
+    )
+}
+
+/// Numbers nearer to 0, the nearest first. Powers of ten and the value's own digits keep what is
+/// round round, and the steps by powers of two make a binary search.
+fn lesser(value: i128) -> impl Iterator<Item = i128> + Send {
+    let size = value.abs();
+    let mut sizes = vec![0, 1, 2];
+    for power in (1..30).map(|exponent| 10_i128.pow(exponent)).take_while(|&power| power <= size) {
+        sizes.extend([power, size % power, size / power, size - power]);
+    }
+    sizes.extend((0..100).map(|exponent| size - (1 << exponent)));
+    sizes.retain(|lower| (0..size).contains(lower));
+    sizes.sort();
+    sizes.dedup();
+    sizes.into_iter().map(move |lower| lower * value.signum()).chain((value < 0).then_some(size))
+}

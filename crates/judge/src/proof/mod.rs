@@ -1,0 +1,137 @@
+//! Makes the file to submit, and proves that it compiles, fits and passes.
+
+mod c;
+mod compiler;
+pub mod destination;
+
+use crate::judging::judge_all;
+use crate::{Status, cli, terminal};
+use anyhow::{Context, Result};
+use judge_bundler::{Bundle, Request};
+use judge_harness::{Program, Scratch};
+use judge_project::{Builder, Problem, Suite, Terms};
+use judge_sites::{Language, Profile};
+use std::path::{Path, PathBuf};
+
+pub struct Proven {
+    pub text: String,
+    /// In bytes, as the judge counts them.
+    pub size: usize,
+    /// The files that it was made from.
+    pub sources: Vec<PathBuf>,
+}
+
+/// A file that is yet to be measured and run.
+struct Candidate {
+    text: String,
+    size: usize,
+    /// What takes the room.
+    parts: Vec<(String, usize)>,
+    /// Each way in which it was compiled, and the result.
+    executables: Vec<(String, PathBuf)>,
+}
+
+/// The solution's own failure, which has been shown, is the inner error.
+pub fn make(
+    problem: &Problem,
+    profile: &Profile,
+    making: &cli::Making,
+) -> Result<Result<Proven, Status>> {
+    match prove(problem, profile, making) {
+        Err(error) if is_compile_error(&error) => {
+            terminal::error(&error.to_string());
+            Ok(Err(Status::Failure))
+        }
+        outcome => outcome,
+    }
+}
+
+fn is_compile_error(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(judge_bundler::Error::DoesNotCompile(_)))
+        || matches!(error.downcast_ref(), Some(judge_to_c::Error::DoesNotCompile(_)))
+}
+
+fn prove(
+    problem: &Problem,
+    profile: &Profile,
+    making: &cli::Making,
+) -> Result<Result<Proven, Status>> {
+    let (builder, terms) =
+        (Builder::new(&terminal::notify), Terms::new(problem, &making.settings)?);
+    if making.settings.debug {
+        builder.warn("--debug has no effect here: the file is compiled as the judge would".into());
+    }
+    if making.no_check && making.settings.changes_rules() {
+        builder.warn("the settings of judging have no effect beside --no-check".into());
+    }
+    let (target, is_c) = (builder.target(&problem.solution)?, profile.language == Language::C);
+    let compiler =
+        compiler::choose(making.rustc.as_deref(), profile.rustc.as_deref().filter(|_| !is_c))?;
+    terminal::bundle::compiler(&compiler.version, &compiler.reason);
+
+    let mut request = Request::new(&target.manifest);
+    request.binary = Some(target.name.clone());
+    request.editions = profile.editions_for(target.edition);
+    request.provided = profile.crates.clone().into_iter().filter(|_| !is_c).collect();
+    request.rustc = compiler.path;
+    let folders = [Scratch::new()?, Scratch::new()?];
+    let bundle = judge_bundler::bundle(&request, folders[0].path())
+        .map_err(|error| target.explain(error))?;
+    terminal::bundle::bundled(&bundle);
+    let suite = (!making.no_check).then(|| terms.suite(&builder)).transpose();
+    let limits = suite
+        .as_ref()
+        .ok()
+        .and_then(Option::as_ref)
+        .map_or(terms.own_limits()?, |suite| suite.rules.limits);
+    let file = match profile.language {
+        Language::Rust => in_rust(&bundle),
+        Language::C => {
+            c::translate(&bundle, &request, problem, profile, limits, folders[1].path())?
+        }
+    };
+    if file.size > profile.source_limit {
+        terminal::bundle::too_big(file.size, profile.source_limit, file.parts);
+        return Ok(Err(Status::Failure));
+    }
+
+    let skipping = "cannot run the cases (--no-check skips them)";
+    if let Some(suite) = suite.context(skipping)? {
+        // An edition can change what code means, so each executable is run.
+        for (way, executable) in &file.executables {
+            let status = run_cases(&suite, way, executable, terms.jobs).context(skipping)?;
+            if status != Status::Success {
+                let passes = |(_, native): &(_, PathBuf)| {
+                    run_cases(&suite, "As Rust", native, terms.jobs).ok() == Some(Status::Success)
+                };
+                terminal::bundle::failed(
+                    (is_c && bundle.executables.iter().all(passes))
+                        .then_some(judge_to_c::DIFFERENCES),
+                );
+                return Ok(Err(status));
+            }
+        }
+    }
+    Ok(Ok(Proven { text: file.text, size: file.size, sources: bundle.sources }))
+}
+
+fn in_rust(bundle: &Bundle) -> Candidate {
+    let (mut parts, size) = (bundle.crates.clone(), bundle.text.len());
+    let inlined: usize = parts.iter().map(|(_, size)| size).sum();
+    parts.push(("your own code, and the licence notices".into(), size.saturating_sub(inlined)));
+    let executables = bundle
+        .executables
+        .iter()
+        .map(|(edition, path)| (format!("In edition {edition}"), path.clone()));
+    Candidate { text: bundle.text.clone(), size, parts, executables: executables.collect() }
+}
+
+fn run_cases(suite: &Suite, way: &str, executable: &Path, jobs: usize) -> Result<Status> {
+    let mut rows = terminal::check::Rows::of_failures(suite);
+    let judged = judge_all(suite, &Program::new(executable), jobs, false, |test, report| {
+        rows.show(test, report)
+    })?;
+    drop(rows);
+    terminal::note(&format!("{way}: {}", judged.tally));
+    judged.tally.status()
+}

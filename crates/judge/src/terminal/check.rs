@@ -1,0 +1,167 @@
+//! The report of a check: a row for each case, and at the end how it all went.
+
+use super::report::{Detail, describe, json_row, rounded};
+use super::text::padded;
+use super::{BOLD, RED, note, or_report, progress, say, visible, warn};
+use crate::Status;
+use crate::judging::{Judged, Tally};
+use indicatif::ProgressBar;
+use judge_harness::internal::GroupScore;
+use judge_harness::{Report, Verdict};
+use judge_project::{Problem, Suite, TestCase};
+use std::collections::BTreeMap;
+use unicode_width::UnicodeWidthStr;
+
+/// What came of one problem.
+pub enum Outcome {
+    Judged(Judged),
+    NotBuilt(anyhow::Error),
+    NoCases(anyhow::Error),
+    Trouble(anyhow::Error),
+}
+
+pub struct Reporter {
+    is_json: bool,
+    has_several: bool,
+    status: Status,
+    total: Tally,
+    /// The only problem's, which is kept for the last line.
+    score: Option<String>,
+    /// The problems that did not pass, by what was wrong.
+    lapses: BTreeMap<&'static str, Vec<String>>,
+}
+
+impl Reporter {
+    pub fn new(is_json: bool, problems: usize) -> Self {
+        let (total, score, lapses) = Default::default();
+        Reporter {
+            is_json,
+            has_several: problems > 1,
+            status: Status::Success,
+            total,
+            score,
+            lapses,
+        }
+    }
+
+    fn say(&self, line: &str) {
+        if !self.is_json {
+            say(line);
+        }
+    }
+
+    pub fn start_problem(&self, problem: &Problem, suite: &Suite, shows_all: bool) -> Rows {
+        let name = Some(problem.name.clone()).filter(|name| !name.is_empty());
+        let title = problem.title.as_deref().or(suite.title());
+        let bold = name.iter().map(|name| format!("{BOLD}{}{BOLD:#}", visible(name)));
+        let heading = Vec::from_iter(bold.chain(title.map(visible)));
+        if !heading.is_empty() {
+            self.say(&heading.join(": "));
+        }
+        let detail = if shows_all { Detail::Whole } else { Detail::Brief };
+        Rows::new(suite, if self.is_json { Form::Json(name) } else { Form::Text(detail) })
+    }
+
+    pub fn problem_done(&mut self, name: String, outcome: Outcome) -> Status {
+        let (lapse, status) = match outcome {
+            Outcome::NotBuilt(error) => ("Did not build", Err(error)),
+            Outcome::NoCases(error) => ("No cases", Err(error)),
+            Outcome::Trouble(error) => ("Not checked", Err(error)),
+            Outcome::Judged(Judged { tally, scores, .. }) => {
+                self.total.add(tally);
+                self.show_scores(&scores);
+                (if tally.failed > 0 { "Failed" } else { "No cases with answers" }, tally.status())
+            }
+        };
+        let status = or_report(status);
+        if status != Status::Success {
+            self.lapses.entry(lapse).or_default().push(visible(name));
+        }
+        self.status = self.status.max(status);
+        status
+    }
+
+    fn show_scores(&mut self, scores: &[GroupScore]) {
+        let width = scores.iter().map(|group| visible(&group.name).width()).max().unwrap_or(0);
+        for GroupScore { name, score, passed, cases, blocked_by } in scores {
+            let score = rounded(*score);
+            let blocked =
+                blocked_by.as_ref().map(|other| format!("; it requires {}", visible(other)));
+            match name.as_str() {
+                "" if self.has_several => self.say(&format!("Score: {score}")),
+                "" => self.score = Some(format!("{BOLD}Score: {score}{BOLD:#}")),
+                _ => self.say(&format!(
+                    "Group {}  {score:>6}  ({passed} of {cases} accepted{})",
+                    padded(&visible(name), width),
+                    blocked.unwrap_or_default()
+                )),
+            }
+        }
+    }
+
+    pub fn finish(self) -> Status {
+        if self.total.unchecked > 0 {
+            self.say(&format!("{} unchecked", self.total.unchecked));
+        }
+        self.say(&format!("{BOLD}{}{BOLD:#}", self.total));
+        self.score.iter().for_each(|score| self.say(score));
+        for (lapse, names) in self.lapses.iter().filter(|_| self.has_several) {
+            self.say(&format!("{RED}{lapse}:{RED:#} {}", names.join(", ")));
+        }
+        self.status
+    }
+}
+
+enum Form {
+    Text(Detail),
+    /// With the problem's name.
+    Json(Option<String>),
+    /// On stderr.
+    Failures,
+}
+
+/// One suite's verdicts, above a progress bar.
+pub struct Rows {
+    form: Form,
+    name_width: usize,
+    bar: ProgressBar,
+    has_unchecked_log: bool,
+}
+
+impl Rows {
+    fn new(suite: &Suite, form: Form) -> Self {
+        let widest = suite.cases.iter().map(|test| test.case.name.width()).max();
+        let (name_width, bar) = (widest.unwrap_or(0).min(40), progress(suite.cases.len() as u64));
+        bar.tick();
+        Rows { form, name_width, bar, has_unchecked_log: false }
+    }
+
+    pub fn of_failures(suite: &Suite) -> Self {
+        Rows::new(suite, Form::Failures)
+    }
+
+    pub fn show(&mut self, test: &TestCase, report: &Report) {
+        let text = |detail| {
+            describe(&test.case.name, self.name_width, report, Some(&test.case.input), detail)
+        };
+        self.bar.suspend(|| match &self.form {
+            Form::Text(detail) => say(&text(*detail)),
+            Form::Json(problem) => say(&json_row(problem.as_deref(), test, report)),
+            Form::Failures if report.verdict != Verdict::Accepted => note(&text(Detail::Brief)),
+            Form::Failures => {}
+        });
+        self.bar.inc(1);
+        self.has_unchecked_log |= report.details.has_unchecked_log;
+    }
+}
+
+impl Drop for Rows {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+        if self.has_unchecked_log {
+            warn(
+                "the interactor's log was not checked, and many leave the verdict to that; add --checker CMD",
+            );
+        }
+    }
+}

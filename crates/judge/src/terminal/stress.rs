@@ -1,0 +1,38 @@
+//! What a stress test finds.
+
+use super::report::{Detail, describe, input_start};
+use super::{BOLD, progress, say, shown, visible, warn};
+use judge_harness::Report;
+use judge_harness::internal::{Counterexample, Findings, Progress};
+use std::path::Path;
+
+const STEPS: f64 = 1000.0;
+
+pub fn with_progress<T>(hunt: impl FnOnce(&dyn Fn(Progress)) -> T) -> T {
+    let bar = progress(STEPS as u64);
+    hunt(&|Progress { activity, share, tried, smallest_bytes }| {
+        let smallest = smallest_bytes.map(|bytes| format!(", failing on {bytes} bytes"));
+        bar.set_position((share * STEPS) as u64);
+        bar.set_message(format!("{activity}: {tried} inputs{}", smallest.unwrap_or_default()));
+    })
+}
+
+pub fn findings(findings: &Findings, first_seed: u64) {
+    let Findings { tried, generated_bytes, .. } = *findings;
+    let Some(Counterexample { seed, size, bytes, case, .. }) = &findings.smallest else {
+        return say(&format!("No difference in {tried} inputs (first seed {first_seed})."));
+    };
+    findings.trouble.iter().for_each(|trouble| warn(&trouble.to_string()));
+    say(&format!(
+        "{BOLD}The smallest failing input of {tried} tried has seed {seed} and size {size}.{BOLD:#}"
+    ));
+    if *bytes < generated_bytes {
+        say(&format!("It was shrunk from {generated_bytes} bytes to {bytes}."));
+    }
+    input_start(&case.input, 20).iter().for_each(|line| say(&format!("    {line}")));
+}
+
+pub fn saved(name: &str, report: &Report, path: &Path, repeat_command: &str) {
+    say(&describe(name, 0, report, None, Detail::Brief));
+    say(&format!("It is saved as {}. To repeat it:\n  {}", shown(path), visible(repeat_command)));
+}

@@ -1,0 +1,278 @@
+//! Builds a Cargo target, asking Cargo only when something other than its own sources has changed.
+//!
+//! Cargo builds the libraries and gives the recipe for the program. That is kept as a plan, and
+//! while the plan holds, a build is one run of rustc or none.
+
+use super::recipe::{Recipe, WRAPPER};
+use super::slot::Slot;
+use super::{Build, libraries, locked, toolchain};
+use crate::files::folder_of;
+use crate::store::{self, hash, name_for};
+use crate::{Inputs, Probe, Target, shown};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use cargo_metadata::{Artifact, Message};
+use judge_harness::{Program, Scratch};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::io::{self, IsTerminal};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
+use std::time::SystemTime;
+use std::{env, fs};
+
+/// Optimised, but with the checks of a debug build. It is given on the command line so that it
+/// needs nothing of the workspace.
+const DEBUG_PROFILE: [&str; 4] = [
+    "inherits=\"release\"",
+    "overflow-checks=true",
+    "debug-assertions=true",
+    "debug=\"line-tables-only\"",
+];
+/// Cargo is first asked about this many targets, and then about as many as have been planned.
+const FIRST_BATCH: usize = 16;
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Plan {
+    recipe: Recipe,
+    toolchain: u64,
+    /// The manifests, and the sources of the libraries on this disk.
+    sources: Inputs,
+    /// The compiler, the compiled libraries, and what build scripts printed.
+    tools: Inputs,
+    /// The lock file and variables, which may change and leave the recipe as it is.
+    circumstances: Inputs,
+    /// Only Cargo knows when a build script must run again.
+    has_build_script: bool,
+}
+
+/// A plan, none if a library does not compile, or why Cargo could not start.
+type Answer = Result<Option<Plan>, String>;
+
+#[derive(Default)]
+pub struct Planner {
+    toolchains: Mutex<HashMap<PathBuf, u64>>,
+    waiting: Mutex<Vec<(Target, bool)>>,
+    /// By the targets' folders. It is held while Cargo runs.
+    answers: Mutex<HashMap<PathBuf, Answer>>,
+}
+
+fn folder(target: &Target, debug: bool) -> PathBuf {
+    let identity = name_for((&target.manifest, target.is_example, debug));
+    target.store.join("programs").join(format!("{}-{identity}", target.name))
+}
+
+impl Planner {
+    pub fn expect(&self, target: &Target, debug: bool) {
+        locked(&self.waiting).push((target.clone(), debug));
+    }
+
+    pub fn plan_all<'a>(&self, targets: impl Iterator<Item = &'a Target>) -> Result<()> {
+        let targets = Vec::from_iter(targets);
+        for batch in targets.chunk_by(|a, b| a.dependencies == b.dependencies) {
+            ask_cargo(batch, false, self.toolchain(batch[0]))?;
+        }
+        Ok(())
+    }
+
+    pub fn build(&self, target: &Target, debug: bool) -> Result<Build> {
+        let fix = "add that file, or move the folder out or delete it";
+        ensure!(target.path.exists(), "{} is missing; {fix}", shown(&target.path));
+        let Some(plan) = self.plan(target, debug)? else {
+            return Ok(Build {
+                program: None,
+                diagnostics: String::new(),
+                inputs: Inputs::default(),
+            });
+        };
+        let key = hash((&plan.recipe, plan.toolchain, &plan.tools));
+        let known = vec![target.path.clone()];
+        let slot = Slot { folder: folder(target, debug), key, base: &plan.recipe.folder, known };
+        let mut product = slot.fill(|products| Ok(plan.recipe.command(products)))?;
+        product.inputs.merge(&plan.sources);
+        let program = product.folder.map(|folder| Program::new(folder.join(plan.recipe.product())));
+        Ok(Build { program, diagnostics: product.diagnostics, inputs: product.inputs })
+    }
+
+    fn toolchain(&self, target: &Target) -> u64 {
+        let root = &target.workspace.root;
+        *locked(&self.toolchains).entry(root.clone()).or_insert_with(|| toolchain::rust(root))
+    }
+
+    fn stored_plan(&self, target: &Target, debug: bool) -> Option<Plan> {
+        store::read(&folder(target, debug).join("plan.json")).filter(|plan: &Plan| {
+            !plan.has_build_script
+                && plan.toolchain == self.toolchain(target)
+                && [&plan.sources, &plan.tools, &plan.circumstances]
+                    .iter()
+                    .all(|inputs| inputs.is_current())
+        })
+    }
+
+    fn plan(&self, target: &Target, debug: bool) -> Result<Option<Plan>> {
+        if let Some(plan) = self.stored_plan(target, debug) {
+            return Ok(Some(plan));
+        }
+        let mut answers = locked(&self.answers);
+        if !answers.contains_key(&folder(target, debug)) {
+            // Targets with other dependencies would lend each other features.
+            let is_companion = |(other, is_debug): &mut (Target, bool)| {
+                (*is_debug, other.dependencies, other.is_example)
+                    == (debug, target.dependencies, false)
+                    && !target.is_example
+                    && folder(other, debug) != folder(target, debug)
+                    && !answers.contains_key(&folder(other, debug))
+            };
+            let mut waiting = locked(&self.waiting);
+            let companions = waiting.extract_if(.., is_companion).map(|(other, _)| other);
+            let companions = companions
+                .filter(|other| other.path.exists() && self.stored_plan(other, debug).is_none());
+            let companions = Vec::from_iter(companions.take(answers.len().max(FIRST_BATCH)));
+            let batch = Vec::from_iter([target].into_iter().chain(&companions));
+            let plans = ask_cargo(&batch, debug, self.toolchain(target))
+                .map_err(|cause| format!("{cause:#}"));
+            for (index, target) in batch.iter().enumerate() {
+                let answer =
+                    plans.as_ref().map(|plans| plans[index].clone()).map_err(String::clone);
+                answers.insert(folder(target, debug), answer);
+            }
+        }
+        answers[&folder(target, debug)].clone().map_err(|cause| anyhow!(cause))
+    }
+}
+
+fn cargo(subcommand: &str, root: &Path, debug: bool) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.arg(subcommand).current_dir(root).stdin(Stdio::null()).stderr(Stdio::inherit());
+    if debug {
+        cargo.arg("--profile=judge-debug");
+        cargo.args(DEBUG_PROFILE.map(|setting| format!("--config=profile.judge-debug.{setting}")));
+    } else {
+        cargo.arg("--release");
+    }
+    cargo
+}
+
+/// Its name alone could also be that of a crate that it depends on.
+fn package_id(target: &Target) -> String {
+    let path = folder_of(&target.manifest).to_string_lossy();
+    let path =
+        path.replace('%', "%25").replace('#', "%23").replace('?', "%3F").replace('\\', "%5C");
+    format!("path+file://{path}#{}", target.package)
+}
+
+/// Builds the libraries, has the recipes written into `recipes`, and returns Cargo's messages.
+fn run_cargo(targets: &[&Target], debug: bool, recipes: &Path) -> Result<Vec<Message>> {
+    let (workspace, wrapper) = (&targets[0].workspace, targets[0].store.join("wrapper"));
+    store::write_text(&wrapper, WRAPPER)?;
+    fs_err::set_permissions(&wrapper, fs::Permissions::from_mode(0o755))?;
+    let mut cargo = cargo("build", &workspace.root, debug);
+    cargo
+        .env("RUSTC_WORKSPACE_WRAPPER", wrapper)
+        .env("JUDGE_RECIPES", recipes)
+        .env_remove("CARGO_BIN_NAME");
+    cargo.args(["--keep-going", "--message-format=json-render-diagnostics"]);
+    cargo.args((!io::stderr().is_terminal()).then_some("--quiet"));
+    for target in targets {
+        let kind = if target.is_example { "--example" } else { "--bin" };
+        cargo.args(["--package", &package_id(target), kind, &target.name]);
+    }
+    let output = cargo.output().context("cannot run `cargo`")?;
+    judge_runner::signals::yield_to_signal();
+    let messages = Message::parse_stream(&output.stdout[..]).collect::<io::Result<Vec<_>>>()?;
+    if !messages.iter().any(|message| matches!(message, Message::BuildFinished(_))) {
+        let unknown =
+            "Cargo cannot read the workspace or get its dependencies; its reason is above";
+        bail!(workspace.find_fault().unwrap_or(unknown.into()));
+    }
+    Ok(messages)
+}
+
+/// The libraries and build scripts on this disk that Cargo made or reused.
+fn local_artifacts(messages: &[Message]) -> impl Iterator<Item = &Artifact> {
+    let artifacts = messages.iter().filter_map(|message| match message {
+        Message::CompilerArtifact(artifact) => Some(artifact),
+        _ => None,
+    });
+    artifacts.filter(|artifact| {
+        artifact.package_id.repr.starts_with("path+") && artifact.executable.is_none()
+    })
+}
+
+/// Plans targets that have the same dependencies.
+fn ask_cargo(targets: &[&Target], debug: bool, toolchain: u64) -> Result<Vec<Option<Plan>>> {
+    let (root, store) = (&targets[0].workspace.root, &targets[0].store);
+    store::make_unversioned(store)?;
+    // Another command's libraries would look unaccounted for until it has written them down.
+    let turn = fs::File::create(store.join("lock"))?;
+    let _ = turn.lock();
+
+    let (mut attempts, started) = (0, SystemTime::now());
+    let (recipes, messages, vouched) = loop {
+        let (recipes, begun) = (Scratch::inside(store)?, SystemTime::now());
+        let messages = run_cargo(targets, debug, recipes.path())?;
+        let sources = local_artifacts(&messages)
+            .map(|artifact| libraries::vouch_for(artifact, root, store, begun));
+        let sources = Vec::from_iter(sources);
+        let stale =
+            local_artifacts(&messages).zip(&sources).filter(|(_, sources)| sources.is_none());
+        let stale = Vec::from_iter(
+            stale.flat_map(|(artifact, _)| ["--package", &artifact.package_id.repr]),
+        );
+        if stale.is_empty() {
+            break (recipes, messages, Vec::from_iter(sources.into_iter().flatten()));
+        }
+        attempts += 1;
+        ensure!(attempts < 4, "the libraries keep changing while they are built; try again");
+        cargo("clean", root, debug)
+            .args(stale)
+            .stderr(Stdio::null())
+            .status()
+            .context("cannot run `cargo`")?;
+    };
+
+    let lock = Inputs::of([Probe::Contents(root.join("Cargo.lock"))]);
+    let plan = |target: &&Target| {
+        let Ok(written) =
+            fs::read(recipes.path().join(format!("{}.{}", target.package, target.name)))
+        else {
+            return Ok(None);
+        };
+        let recipe = Recipe::parse(&written)?;
+        let mut definitions = vec![Probe::Contents(root.join("Cargo.toml"))];
+        definitions.extend(libraries::definition(&target.manifest));
+        let (mut sources, mut tools, mut has_build_script) =
+            (Inputs::default(), Inputs::of(recipe.tools()), false);
+        for (artifact, inputs) in local_artifacts(&messages).zip(&vouched) {
+            let manifest = artifact.manifest_path.as_std_path();
+            if manifest == target.manifest || targets.iter().all(|other| other.manifest != manifest)
+            {
+                sources.merge(inputs);
+                definitions.extend(libraries::definition(manifest));
+                has_build_script |= artifact.target.is_custom_build();
+                tools.add(script_outputs(&messages, artifact));
+            }
+        }
+        sources.merge(&Inputs::after_build(definitions, started, &Inputs::default()));
+        let mut circumstances = lock.clone();
+        circumstances.add(recipe.variables());
+        let plan = Plan { recipe, toolchain, sources, tools, circumstances, has_build_script };
+        let _ = store::write(&folder(target, debug).join("plan.json"), &plan);
+        Ok(Some(plan))
+    };
+    targets.iter().map(plan).collect()
+}
+
+/// What the build script of an artifact's package left.
+fn script_outputs<'a>(
+    messages: &'a [Message],
+    artifact: &'a Artifact,
+) -> impl Iterator<Item = Probe> {
+    messages.iter().filter_map(|message| match message {
+        Message::BuildScriptExecuted(script) if script.package_id == artifact.package_id => {
+            Some(Probe::Tree(script.out_dir.clone().into()))
+        }
+        _ => None,
+    })
+}

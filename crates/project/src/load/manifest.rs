@@ -1,0 +1,61 @@
+//! A package with a `[package.metadata.judge]` table.
+
+use crate::workspace::Member;
+use crate::{Entry, Problem, Role, Settings, Workspace, shown};
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+use std::sync::Arc;
+
+pub fn load(member: &Member, workspace: &Arc<Workspace>) -> Vec<Entry> {
+    let problem = read(member, workspace)
+        .with_context(|| format!("{}: [package.metadata.judge]", shown(&member.manifest_path())));
+    vec![Entry { name: member.name().into(), problem }]
+}
+
+pub fn read(member: &Member, workspace: &Arc<Workspace>) -> Result<Problem> {
+    let table = member.metadata("judge").and_then(Value::as_object);
+    let mut table = table.context("it must be a table")?.clone();
+    let name = member.name();
+    let target =
+        |name: &str, is_example| member.target(workspace, name, is_example, workspace.store());
+    let example = |role: Role| {
+        Some(target(&format!("{name}-{}", role.word()), true))
+            .filter(|source| source.path().exists())
+    };
+    Ok(Problem {
+        name: name.into(),
+        title: take(&mut table, "title")?,
+        url: take(&mut table, "url")?,
+        judges: take(&mut table, "judges")?.unwrap_or_default(),
+        solution: target(name, false),
+        reference: example(Role::Reference),
+        generator: example(Role::Generator),
+        workspace: Some(workspace.clone()),
+        manifest: Some(member.manifest_path()),
+        settings: settings(table)?.relative_to(&member.folder),
+        cases: Some(workspace.root.join("testdata").join(name)),
+        records: Some(workspace.root.join(".judge")),
+    })
+}
+
+fn take<T: DeserializeOwned>(table: &mut Map<String, Value>, key: &str) -> Result<Option<T>> {
+    let value = table.remove(key).map(serde_json::from_value);
+    value.transpose().with_context(|| format!("key `{key}`"))
+}
+
+fn settings(table: Map<String, Value>) -> Result<Settings> {
+    // One key at a time first, so that an error can name it.
+    for (key, value) in &table {
+        // `nan` and `inf` arrive as null, which would pass for a missing key.
+        ensure!(!value.is_null(), "key `{key}`: expected a finite number");
+        Settings::deserialize(json!({ key: value })).map_err(|error| {
+            let cause = error.to_string();
+            let own_keys =
+                if cause.starts_with("unknown field") { ", `title`, `url`, `judges`" } else { "" };
+            anyhow!("key `{key}`: {cause}{own_keys}")
+        })?;
+    }
+    Ok(serde_json::from_value(table.into())?)
+}

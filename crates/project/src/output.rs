@@ -1,0 +1,106 @@
+//! Writes the file to submit where the user asks, and loses nothing by it.
+
+use crate::files;
+use crate::load::problems_of;
+use crate::store::{self, cache_folder, name_for};
+use crate::workspace::Member;
+use crate::{Probe, Problem, Settings, Terms};
+use anyhow::{Result, ensure};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// A bundle is known by its bytes, so one that has been edited is the user's own work.
+fn marker(text: &[u8]) -> Result<PathBuf> {
+    Ok(cache_folder()?.join("bundles").join(name_for(text)))
+}
+
+/// Notes that `text` was made here, so that it may be replaced with no backup.
+pub fn remember(text: &str) {
+    // If this fails, the cost is one needless backup.
+    let _ = marker(text.as_bytes()).and_then(|marker| store::write_text(&marker, ""));
+}
+
+/// Returns where the file that was there has been kept, unless it was an earlier bundle. A file
+/// that the problem, its `sources` or its workspace needs is refused.
+pub fn write(
+    path: &Path,
+    text: &str,
+    problem: &Problem,
+    flags: &Settings,
+    sources: &[PathBuf],
+) -> Result<Option<PathBuf>> {
+    // A terminal or a pipe cannot be replaced.
+    if path.exists() && !path.is_file() {
+        fs_err::write(path, text)?;
+        return Ok(None);
+    }
+    let path = files::resolve(path)?;
+    let mut backup = None;
+    if path.exists() {
+        ensure!(
+            !is_own_file(&path, problem, flags, sources),
+            "it is one of the workspace's own files; choose another name"
+        );
+        let old = fs_err::read(&path)?;
+        let is_bundle = old == text.as_bytes() || marker(&old).is_ok_and(|marker| marker.exists());
+        if !is_bundle && !old.is_empty() {
+            backup = Some(files::back_up(&path)?);
+        }
+    }
+    remember(text);
+    files::replace(&path, text.as_bytes()).map(|()| backup)
+}
+
+/// Whether the file at the canonical `path` is needed. An earlier bundle may lie in a package's
+/// folder too, so a file there counts only if the manifest or a target's source names it.
+fn is_own_file(path: &Path, problem: &Problem, flags: &Settings, sources: &[PathBuf]) -> bool {
+    let holds = |own: &Path| own.canonicalize().is_ok_and(|own| path.starts_with(own));
+    let is_needed_by = |problem: &Problem, flags: &Settings| {
+        let helpers = problem.reference.iter().chain(&problem.generator);
+        helpers.chain([&problem.solution]).any(|source| holds(&source.path()))
+            || Terms::new(problem, flags).is_ok_and(|terms| {
+                let is_referee = |probe: &Probe| matches!(probe, Probe::Stamp(file) if holds(file));
+                // Cases may share a folder with other files, as with `cases = "."`.
+                let may_be_bundle = path.extension().is_some_and(|end| end == "rs" || end == "c");
+                terms.places().any(|place| {
+                    holds(place) && !(may_be_bundle && place.join("Cargo.toml").exists())
+                }) || terms.probes().iter().any(is_referee)
+            })
+    };
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mentions = [format!("mod {};", name.trim_end_matches(".rs")), format!("{name}\"")];
+    let is_or_names_it = |file: &PathBuf| {
+        let text = fs::read_to_string(file).unwrap_or_default();
+        holds(file) || mentions.iter().any(|mention| text.contains(mention))
+    };
+    let is_in_package = |member: &Member| {
+        holds(&member.folder)
+            && (holds(&member.folder.join("src")) || main_files(member).iter().any(is_or_names_it))
+    };
+    sources.iter().any(|source| holds(source))
+        || is_needed_by(problem, flags)
+        || problem.workspace.as_ref().is_some_and(|workspace| {
+            ["Cargo.toml", "Cargo.lock", "testdata"]
+                .iter()
+                .any(|name| holds(&workspace.root.join(name)))
+                || workspace.members().iter().flatten().any(|member| {
+                    let mut problems =
+                        problems_of(member, workspace).into_iter().flat_map(|entry| entry.problem);
+                    is_in_package(member)
+                        || problems.any(|other| is_needed_by(&other, &Settings::default()))
+                })
+        })
+}
+
+/// The manifest, and the file that each target starts from.
+fn main_files(member: &Member) -> Vec<PathBuf> {
+    let tables = ["bin", "example", "test", "bench"].map(|kind| member.manifest[kind].as_array());
+    let declared = tables.into_iter().flatten().flatten().chain([&member.manifest["lib"]]);
+    let declared = declared.filter_map(|target| target["path"].as_str());
+    let named = declared.chain(["Cargo.toml", "build.rs", "src/main.rs", "src/lib.rs"]);
+    let folders =
+        ["examples", "tests", "benches"].map(|folder| fs::read_dir(member.folder.join(folder)));
+    let found = folders.into_iter().flatten().flatten().flatten().map(|entry| entry.path());
+    let found = found.map(|path| if path.is_dir() { path.join("main.rs") } else { path });
+    named.map(|path| member.folder.join(path)).chain(found).collect()
+}

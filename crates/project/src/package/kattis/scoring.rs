@@ -1,0 +1,132 @@
+//! What each case is worth, and how the groups add up, in each of the two formats.
+
+use super::Header;
+use super::data::{Folder, Item};
+use crate::package::{Entry, yaml};
+use anyhow::{Context, Result, bail, ensure};
+use judge_harness::internal::{Acceptance, Combine, Group, Member, Worth};
+
+pub fn groups(tree: &Folder, header: &Header, cases: &mut [Entry]) -> Result<Group> {
+    if header.is_legacy {
+        return legacy(tree, cases);
+    }
+    let mut root = Group::default();
+    for item in &tree.items {
+        if let Item::Folder(folder) = item {
+            root.members.push(Member::Group(modern(folder, cases)?));
+        }
+    }
+    root.check_requirements()?;
+    Ok(root)
+}
+
+fn legacy(folder: &Folder, cases: &mut [Entry]) -> Result<Group> {
+    let (keys, place) = (&folder.keys, || format!("data/{}", folder.name));
+    let mut group = Group { name: folder.name.clone(), ..Group::default() };
+    group.stops_at_failure = match keys["on_reject"].as_str().unwrap_or("break") {
+        "break" => true,
+        "continue" => false,
+        other => bail!("{}: `on_reject: {other}` is not supported", place()),
+    };
+    let (mut ignores_sample, mut accepts_any) = (false, false);
+    for flag in yaml::words(keys, "grader_flags").with_context(place)? {
+        match flag.as_str() {
+            "sum" => group.combine = Combine::Sum,
+            "avg" => group.combine = Combine::Average,
+            "min" => group.combine = Combine::Least,
+            "max" => group.combine = Combine::Greatest,
+            "worst_error" | "first_error" => group.acceptance = Acceptance::All,
+            "always_accept" => group.acceptance = Acceptance::None,
+            "accept_if_any_accepted" => accepts_any = true,
+            "ignore_sample" => ignores_sample = true,
+            _ => bail!("{}: the grader flag `{flag}` is not supported", place()),
+        }
+    }
+    if accepts_any && matches!(group.acceptance, Acceptance::All) {
+        group.acceptance = Acceptance::Any;
+    }
+    let score = |key, usual| {
+        yaml::optional_number(keys, key).with_context(place).map(|score| score.unwrap_or(usual))
+    };
+    let worth = Worth {
+        accepted: Some(score("accept_score", 1.0)?),
+        rejected: score("reject_score", 0.0)?,
+        ..Worth::default()
+    };
+    for item in &folder.items {
+        match item {
+            &Item::Case(index) => group.members.push(valued(&mut cases[index], worth)),
+            Item::Folder(inner) if indices(inner).is_empty() => {}
+            Item::Folder(inner) => {
+                let is_ignored = ignores_sample && inner.name == "sample";
+                group.members.push(Member::Group(Group { is_ignored, ..legacy(inner, cases)? }));
+            }
+        }
+    }
+    Ok(group)
+}
+
+fn valued(entry: &mut Entry, worth: Worth) -> Member {
+    entry.worth = Some(worth);
+    Member::Case(entry.case.name.clone())
+}
+
+/// The places of all the cases in it and below it.
+fn indices(folder: &Folder) -> Vec<usize> {
+    let each = folder.items.iter().flat_map(|item| match item {
+        &Item::Case(index) => vec![index],
+        Item::Folder(inner) => indices(inner),
+    });
+    each.collect()
+}
+
+/// `sample`, `secret`, or a group of `secret`.
+fn modern(folder: &Folder, cases: &mut [Entry]) -> Result<Group> {
+    let (keys, name, is_secret) = (&folder.keys, folder.name.as_str(), folder.name == "secret");
+    let place = || format!("data/{name}");
+    let maximum = match keys["max_score"].as_str() {
+        _ if name == "sample" => Some(0.0),
+        Some("unbounded") => None,
+        _ => yaml::optional_number(keys, "max_score")
+            .with_context(place)?
+            .or(is_secret.then_some(100.0)),
+    };
+    let own = indices(folder);
+    let usual = if is_secret { "sum" } else { "pass-fail" };
+    let (combine, each) = match keys["score_aggregation"].as_str().unwrap_or(usual) {
+        "sum" => (Combine::Sum, maximum.map(|maximum| maximum / own.len() as f64)),
+        "min" => (Combine::Least, maximum),
+        "pass-fail" => {
+            let maximum = maximum
+                .with_context(|| format!("{}: a pass-fail group needs a `max_score`", place()))?;
+            (Combine::AllOrNothing(maximum), Some(maximum))
+        }
+        other => bail!("{}: `score_aggregation: {other}` is not supported", place()),
+    };
+    let requires = yaml::words(keys, "require_pass").with_context(place)?;
+    let mut group = Group {
+        name: name.into(),
+        combine,
+        requires,
+        is_ignored: name == "sample",
+        ..Group::default()
+    };
+
+    let has_groups = is_secret
+        && folder
+            .items
+            .iter()
+            .any(|item| matches!(item, Item::Folder(inner) if inner.has_own_keys));
+    if has_groups {
+        for item in &folder.items {
+            let Item::Folder(inner) = item else { bail!("data/secret has both cases and groups") };
+            ensure!(!indices(inner).is_empty(), "data/{} has no cases", inner.name);
+            group.members.push(Member::Group(modern(inner, cases)?));
+        }
+    } else {
+        // A validator need not know that samples score nothing.
+        let worth = Worth { accepted: each, is_maximum: name != "sample", ..Worth::default() };
+        group.members = own.into_iter().map(|index| valued(&mut cases[index], worth)).collect();
+    }
+    Ok(group)
+}

@@ -1,0 +1,133 @@
+//! What one origin, such as a package, a manifest or the flags, says of judging, and how one
+//! overrides another.
+
+use super::{Compare, ProtocolName, Settings};
+use crate::Source;
+use anyhow::Result;
+
+/// A checker, an interactor or an input validator.
+#[derive(Clone, Debug)]
+pub struct Referee {
+    pub source: Source,
+    /// A package's own are fixed. The others follow the setting.
+    pub protocol: Option<ProtocolName>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Layer {
+    pub time_limit: Option<f64>,
+    pub memory_limit: Option<f64>,
+    pub output_limit: Option<f64>,
+    /// A referee's, in seconds.
+    pub referee_time_limit: Option<f64>,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub compare: Option<Compare>,
+    pub tolerance: Option<f64>,
+    pub validator_flags: Option<String>,
+    pub checkers: Vec<Referee>,
+    pub interactor: Option<Referee>,
+    pub protocol: Option<ProtocolName>,
+    pub passes: Option<u32>,
+    pub validators: Vec<Referee>,
+}
+
+impl Layer {
+    pub fn of(settings: &Settings) -> Result<Self> {
+        let referee = |command: &Option<String>| {
+            let source = command
+                .as_ref()
+                .map(|command| Source::command(command, settings.folder.as_deref()));
+            anyhow::Ok(source.transpose()?.map(|source| Referee { source, protocol: None }))
+        };
+        Ok(Layer {
+            time_limit: settings.time_limit,
+            memory_limit: settings.memory_limit,
+            output_limit: settings.output_limit,
+            referee_time_limit: None,
+            input_file: settings.input_file.clone(),
+            output_file: settings.output_file.clone(),
+            compare: settings.compare,
+            tolerance: settings.tolerance,
+            validator_flags: settings.validator_flags.clone(),
+            checkers: Vec::from_iter(referee(&settings.checker)?),
+            interactor: referee(&settings.interactor)?,
+            protocol: settings.protocol,
+            passes: settings.passes.map(u32::from),
+            validators: Vec::from_iter(referee(&settings.validator)?),
+        })
+    }
+
+    /// The checkers and the interactor.
+    pub fn referees(&self) -> impl Iterator<Item = &Referee> {
+        self.checkers.iter().chain(&self.interactor)
+    }
+
+    pub fn has_referee(&self) -> bool {
+        self.referees().next().is_some()
+    }
+
+    pub fn protocol_of(&self, referee: &Referee) -> ProtocolName {
+        referee.protocol.or(self.protocol).unwrap_or(ProtocolName::Testlib)
+    }
+
+    pub fn has_kattis_referee(&self) -> bool {
+        self.referees().any(|referee| self.protocol_of(referee) == ProtocolName::Kattis)
+    }
+
+    pub fn limits_only(&self) -> Self {
+        let Layer { time_limit, memory_limit, output_limit, .. } = *self;
+        Layer { time_limit, memory_limit, output_limit, ..Layer::default() }
+    }
+
+    /// A way of judging that this layer names replaces the base's, and so do the base's details
+    /// that no longer apply.
+    pub fn over(&self, base: &Layer) -> Self {
+        let (mut top, mut base) = (self.clone(), base.clone());
+        base.protocol = top.protocol.or(base.protocol);
+        let has_flags_for_referee = base.has_kattis_referee();
+        let compares = top.compare.is_some()
+            || top.tolerance.is_some()
+            || top.validator_flags.is_some() && !has_flags_for_referee;
+        if top.has_referee() {
+            (base.compare, base.tolerance) = (None, None);
+            let takes_flags =
+                top.referees().any(|new| base.protocol_of(new) == ProtocolName::Kattis);
+            base.validator_flags.take_if(|_| !(has_flags_for_referee && takes_flags));
+            // Only testlib's interactor and checker work together.
+            if has_flags_for_referee || top.interactor.is_some() && base.interactor.is_none() {
+                (base.checkers, base.interactor) = (Vec::new(), None);
+            }
+        } else if compares && base.has_referee() {
+            (base.checkers, base.interactor, base.validator_flags) = (Vec::new(), None, None);
+            base.protocol = top.protocol;
+        }
+        match (top.compare, base.compare) {
+            (Some(Compare::Lines | Compare::Tokens), _) => base.validator_flags = None,
+            (Some(Compare::Kattis), _) => base.tolerance = None,
+            (Some(Compare::Exact), _) => (base.tolerance, base.validator_flags) = (None, None),
+            (None, Some(Compare::Kattis)) if let Some(bound) = top.tolerance.take() => {
+                let flags = top.validator_flags.or(base.validator_flags.take()).unwrap_or_default();
+                top.validator_flags = Some(format!("{flags} float_tolerance {bound}"));
+            }
+            (None, _) => {}
+        }
+        let either = |top: Vec<Referee>, base| if top.is_empty() { base } else { top };
+        Layer {
+            time_limit: top.time_limit.or(base.time_limit),
+            memory_limit: top.memory_limit.or(base.memory_limit),
+            output_limit: top.output_limit.or(base.output_limit),
+            referee_time_limit: top.referee_time_limit.or(base.referee_time_limit),
+            input_file: top.input_file.or(base.input_file),
+            output_file: top.output_file.or(base.output_file),
+            compare: top.compare.or(base.compare),
+            tolerance: top.tolerance.or(base.tolerance),
+            validator_flags: top.validator_flags.or(base.validator_flags),
+            checkers: either(top.checkers, base.checkers),
+            interactor: top.interactor.or(base.interactor),
+            protocol: base.protocol,
+            passes: top.passes.or(base.passes),
+            validators: either(top.validators, base.validators),
+        }
+    }
+}

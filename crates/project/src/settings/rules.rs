@@ -1,0 +1,141 @@
+//! Checks the settings that have won, and makes the harness's rules of them.
+
+use super::layer::{Layer, Referee};
+use super::{Compare, ProtocolName, positive};
+use crate::Builder;
+use anyhow::{Context, Result, bail, ensure};
+use judge_harness::internal::{self as harness, Rules};
+use judge_harness::{Comparison, Limits, Protocol, Tolerance};
+use judge_runner::MIB;
+use std::path::Path;
+use std::time::Duration;
+
+impl Layer {
+    pub fn limits(&self) -> Result<Limits> {
+        let mut limits = Limits::default();
+        if let Some(seconds) = self.time_limit {
+            limits.cpu_time = Duration::from_secs_f64(positive("time-limit", seconds)?);
+        }
+        if let Some(mib) = self.memory_limit {
+            limits.memory_bytes = (positive("memory-limit", mib)? * MIB as f64) as u64;
+        }
+        if let Some(mib) = self.output_limit {
+            limits.output_bytes = (positive("output-limit", mib)? * MIB as f64) as u64;
+        }
+        Ok(limits)
+    }
+
+    /// Builds the referees.
+    pub fn rules(&self, builder: &Builder) -> Result<Rules> {
+        let mut rules = Rules::new(self.limits()?);
+        if let Some(seconds) = self.referee_time_limit {
+            rules.referee_limits.cpu_time =
+                Duration::from_secs_f64(positive("validation_time", seconds)?);
+        }
+        rules.passes = self.passes.unwrap_or(rules.passes);
+        rules.stage.input_file = file_name("input-file", &self.input_file)?;
+        rules.stage.output_file = file_name("output-file", &self.output_file)?;
+        self.idle_settings().for_each(|warning| builder.warn(warning));
+        if !self.has_referee() {
+            rules.comparison = self.comparison(builder)?;
+            return Ok(rules);
+        }
+
+        let is_kattis = self.has_kattis_referee();
+        ensure!(
+            self.interactor.is_none() || self.checkers.is_empty() || !is_kattis,
+            "a Kattis interactor leaves no log for a checker; give one or the other"
+        );
+        ensure!(
+            self.interactor.is_none() || self.input_file.is_none() && self.output_file.is_none(),
+            "an interactor talks through stdin and stdout; leave out input-file and output-file"
+        );
+        ensure!(
+            self.tolerance.is_none(),
+            "a checker or interactor takes the place of tolerance; leave one out"
+        );
+        ensure!(
+            self.validator_flags.is_none() || is_kattis,
+            "a testlib checker or interactor takes no validator-flags; for a Kattis one, add --protocol kattis"
+        );
+        let flags = self.validator_flags.as_deref().unwrap_or_default();
+        let flags = shlex::split(flags).context("validator-flags has an unclosed quote")?;
+        let build = |referee| {
+            Ok(harness::Referee { flags: flags.clone(), ..self.build(referee, builder)? })
+        };
+        rules.checkers = self.checkers.iter().map(build).collect::<Result<_>>()?;
+        rules.interactor = self.interactor.as_ref().map(build).transpose()?;
+        Ok(rules)
+    }
+
+    pub fn build(&self, referee: &Referee, builder: &Builder) -> Result<harness::Referee> {
+        let protocol = match self.protocol_of(referee) {
+            ProtocolName::Kattis => Protocol::Kattis,
+            ProtocolName::Testlib => Protocol::Testlib,
+        };
+        Ok(harness::Referee {
+            program: builder.helper(&referee.source)?,
+            protocol,
+            flags: Vec::new(),
+        })
+    }
+
+    fn idle_settings(&self) -> impl Iterator<Item = String> {
+        let follows_protocol =
+            self.referees().chain(&self.validators).any(|referee| referee.protocol.is_none());
+        let settings = [
+            (
+                self.compare.is_some() && self.has_referee(),
+                "compare",
+                "beside a checker or an interactor",
+            ),
+            (
+                self.protocol.is_some() && !follows_protocol,
+                "protocol",
+                "without a checker or an interactor of your own",
+            ),
+            (
+                self.passes.is_some_and(|passes| passes > 1) && !self.has_kattis_referee(),
+                "passes",
+                "without a Kattis checker or interactor",
+            ),
+        ];
+        let idle = settings.into_iter().filter(|&(is_idle, ..)| is_idle);
+        idle.map(|(_, setting, when)| format!("--{setting} has no effect {when}"))
+    }
+
+    fn comparison(&self, builder: &Builder) -> Result<Comparison> {
+        let tolerance = self.tolerance.map(Tolerance::new).transpose()?;
+        if let Some(bound) = self.tolerance.filter(|&bound| bound >= 1.0) {
+            builder.warn(format!(
+                "a tolerance of {bound:e} accepts nearly any number; one in a million is 1e-6"
+            ));
+        }
+        let compare = self.compare.unwrap_or(Compare::Lines);
+        Ok(match (compare, tolerance, self.validator_flags.as_deref()) {
+            (Compare::Lines, _, None) => Comparison::lines(tolerance),
+            (Compare::Tokens, _, None) => Comparison::tokens(tolerance),
+            (Compare::Exact, None, None) => Comparison::exact(),
+            (Compare::Kattis, None, flags) => Comparison::kattis(flags.unwrap_or(""))?,
+            (Compare::Kattis, ..) => {
+                bail!(
+                    "with `--compare kattis`, give the tolerance as --validator-flags \"float_tolerance X\""
+                )
+            }
+            (_, _, Some(_)) => {
+                bail!("validator-flags needs `--compare kattis`, or a Kattis checker or interactor")
+            }
+            (Compare::Exact, ..) => {
+                bail!("a tolerance needs `--compare lines` or `--compare tokens`")
+            }
+        })
+    }
+}
+
+/// An empty name stands for the standard stream.
+fn file_name(key: &str, name: &Option<String>) -> Result<Option<String>> {
+    let Some(name) = name.as_ref().filter(|name| !name.is_empty()) else { return Ok(None) };
+    let is_plain = Path::new(name).file_name().is_some_and(|last| last == name.as_str());
+    ensure!(is_plain, "{key} must be a file's name with no folder, not `{name}`");
+    Ok(Some(name.clone()))
+}

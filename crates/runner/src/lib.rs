@@ -1,0 +1,30 @@
+//! Starts a program under limits and says how it ended. It knows nothing of answers or verdicts.
+//!
+//! Internal to `judge`: any release may change it.
+
+mod dialogue;
+mod ending;
+mod error;
+mod family;
+mod job;
+mod pool;
+mod process;
+mod scratch;
+pub mod signals;
+mod start;
+mod usage;
+
+pub use dialogue::{Dialogue, Side, Transcript};
+pub use ending::{Ending, Run};
+pub use error::{Error, at};
+pub use job::{Command, Job, Limits, MIB};
+pub use pool::in_order;
+pub use scratch::{Scratch, uninterrupted};
+pub use start::{prepare, set_stack_limit};
+
+/// Kills every program that this process has started and removes every [`Scratch`] folder. Runs in
+/// other threads never return afterwards, so call it only to exit, as on Ctrl-C.
+pub fn shut_down() {
+    family::kill_all_for_good();
+    scratch::remove_all_for_good();
+}
