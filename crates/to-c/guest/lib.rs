@@ -15,6 +15,7 @@ pub mod process;
 mod host {
     #[link(wasm_import_module = "host")]
     extern "C" {
+        /// The buffer must hold at least 256 bytes.
         pub fn read(buffer: *mut u8, length: usize) -> usize;
         pub fn write(buffer: *const u8, length: usize);
         pub fn flush();

@@ -6,7 +6,7 @@ use crate::rust::CRATE;
 
 /// What is refused, and how the names of its functions start.
 const REFUSED: [(&str, &[&str]); 6] = [
-    ("threads", &["std::thread::"]),
+    ("threads", &["std::thread::", "std::sync::mpsc::"]),
     (
         "files",
         &[
@@ -34,7 +34,7 @@ pub fn check(listing: &str) -> Result<()> {
     let (mut caller, mut comment, mut found) = ("", "", Vec::new());
     for line in listing.lines() {
         if let Some(name) = line.strip_prefix("; call ") {
-            let name = name.replace(['<', '>'], "");
+            let name = name.split("::<").next().unwrap_or(name).replace(['<', '>'], "");
             let is_in = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
             // What `std` calls on its own behalf is no concern: a lock may yield, for one.
             if let Some((kind, _)) = REFUSED.iter().find(|(_, starts)| is_in(starts))

@@ -177,6 +177,25 @@ fn a_dialogue_is_answered_line_by_line_and_ends_with_the_native_status() {
 }
 
 #[test]
+fn any_bytes_come_through_a_pipe_unchanged() {
+    let Some(bench) = Bench::new() else { return };
+    let source =
+        "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
+    let program = compile(&bench.translate(source).unwrap().text, &["-O2"], bench.path()).unwrap();
+    let mut rng = fastrand::Rng::with_seed(14);
+    let mut input = Vec::new();
+    for length in 0..600 {
+        input
+            .extend((0..length).map(|_| rng.choice([0, b'\r', b'a', 255]).unwrap()).chain([b'\n']));
+    }
+    for ending in [&b""[..], b"a", b"\0"] {
+        let (input, mut piped) = ([&input, ending].concat(), Command::new("sh"));
+        piped.args(["-c", "cat | \"$0\""]).arg(&program);
+        assert!(run(&mut piped, &input, bench.path()).stdout == input);
+    }
+}
+
+#[test]
 fn running_out_of_stack_or_heap_is_a_failure_and_never_a_wrong_answer() {
     let Some(bench) = Bench::new() else { return };
     let source = "

@@ -22,8 +22,9 @@ const MOST_MEMORY: u64 = 1024 * MEBIBYTE;
 /// Room for the C library, the C stack and the code.
 const OUTSIDE_THE_ARRAY: u64 = 2 * MEBIBYTE;
 
-/// Rust rounds every operation to its own type. The x87 unit and fused operations do not.
-const EXACT_FLOATS: &str = "#if __clang__\n#pragma STDC FP_CONTRACT OFF\n#elif __i386__\n\
+/// Rust rounds every operation to its own type. The x87 unit and fused operations do not. GCC 4 is
+/// left alone, since its first `#pragma GCC target` has not been tried.
+const EXACT_FLOATS: &str = "#if __clang__\n#pragma STDC FP_CONTRACT OFF\n#elif __i386__&&__GNUC__>4\n\
     #pragma GCC target(\"sse2,fpmath=sse\")\n#endif\n";
 
 /// The program in plain C, in named sections.

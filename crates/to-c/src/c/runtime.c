@@ -83,19 +83,21 @@ static U32 compare_memory(U32 a, U32 b, U32 c) { return
     memcmp(memory + a, memory + b, c);
 }
 
-// `fread` would wait for more than an interactor has sent, so only a file is read in blocks.
-// On Windows `ftell` does not tell a file from a pipe.
+// `fread` would wait for more than an interactor has sent, so only a file is read in blocks. On
+// Windows `ftell` does not tell a file from a pipe. A line may hold zero bytes, so its end is found
+// by filling the buffer with line feeds: a real one is followed by the zero that `fgets` adds.
 static U32 read_input(U32 a, U32 b) {
-    U32 c = 0;
-    int d = 0;
+    char *c = (char *)memory + a;
 #ifndef _WIN32
-    static int e;
-    if (!e) e = ftell(stdin) < 0 ? 1 : 2;
-    if (e > 1) return fread(memory + a, 1, b, stdin);
+    static int d;
+    if (!d) d = ftell(stdin) < 0 ? 1 : 2;
+    if (d > 1) return fread(c, 1, b, stdin);
 #endif
     fflush(stdout);
-    while (c < b && d != 10 && (d = getchar()) >= 0) memory[a + c++] = d;
-    return c;
+    memset(c, 10, 256);
+    if (!fgets(c, 254, stdin)) return 0;
+    b = (char *)memchr(c, 10, 256) - c;
+    return c[b + 1] ? b - 1 : b + 1;
 }
 
 static void write_output(U32 a, U32 b) {

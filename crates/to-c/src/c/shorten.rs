@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 /// Lines are broken at the first space after this many bytes.
-const WIDTH: usize = 200;
+const WIDTH: usize = 400;
 
 pub struct Shortened {
     pub definitions: String,

@@ -8,9 +8,9 @@ const KEYWORDS: [&str; 28] = [
 
 /// By header, every name that is taken from the C library.
 pub const LIBRARY: [(&str, &[&str]); 4] = [
-    ("stdio.h", &["fflush", "fread", "ftell", "fwrite", "getchar", "stdin", "stdout"]),
+    ("stdio.h", &["fflush", "fgets", "fread", "ftell", "fwrite", "stdin", "stdout"]),
     ("stdlib.h", &["exit"]),
-    ("string.h", &["memcmp", "memcpy", "memmove", "memset"]),
+    ("string.h", &["memchr", "memcmp", "memcpy", "memmove", "memset"]),
     (
         "math.h",
         &[

@@ -121,7 +121,8 @@ pub fn trim(program: &mut Program) -> Vec<usize> {
     changed.into_iter().collect()
 }
 
-/// Many a frame was there only to hold a panic's arguments.
+/// Many a frame was there only to hold a panic's arguments. The function must have no other frame,
+/// as it may once recursion is removed.
 pub fn remove_unused_frame(function: &mut Function) {
     let does = |statement: &Statement, wanted: Operation| matches!(statement, Statement::Do(Expr::Apply(operation, _)) if *operation == wanted);
     let mut statements = function.blocks.iter().flat_map(|block| &block.statements);

@@ -21,7 +21,10 @@ pub fn optimise(program: &mut Program) {
     flow::cut_panics(program);
     let mut changed = Reach::of(program).functions;
     while !changed.is_empty() {
-        changed.iter().for_each(|&index| tidy(&mut program.functions[index]));
+        for index in changed {
+            tidy(&mut program.functions[index]);
+            calls::remove_unused_frame(&mut program.functions[index]);
+        }
         changed = calls::trim(program);
     }
     recursion::remove(program);
@@ -42,7 +45,6 @@ fn tidy(function: &mut Function) {
     for _ in 0..2 {
         flow::simplify(function);
         liveness::remove_dead_code(function);
-        calls::remove_unused_frame(function);
         variables::split(function);
         substitute::values(function);
         algebra::simplify(function);

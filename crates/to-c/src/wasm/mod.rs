@@ -10,7 +10,7 @@ use crate::ir::{Expr, Function, Program, Segment, Signature, Type};
 use std::collections::HashMap;
 use wasmparser::{
     DefinedDataSymbol, ExternalKind, FunctionBody, KnownCustom, Linking, Parser, Payload,
-    RelocationEntry, RelocationType, SymbolInfo, TypeRef, ValType,
+    RelocationEntry, RelocationType, SymbolFlags, SymbolInfo, TypeRef, ValType,
 };
 
 /// The export that runs the solution.
@@ -179,8 +179,8 @@ impl<'a> Module<'a> {
             }
             (
                 MemoryAddrLeb | MemoryAddrSleb | MemoryAddrI32,
-                Some(&SymbolInfo::Data { symbol: Some(place), .. }),
-            ) => {
+                Some(&SymbolInfo::Data { symbol: Some(place), flags, .. }),
+            ) if !flags.contains(SymbolFlags::ABSOLUTE) => {
                 let DefinedDataSymbol { index, offset, .. } = place;
                 Expr::Address(index as usize, offset.wrapping_add(entry.addend as u32))
             }

@@ -224,6 +224,7 @@ pub fn provided(name: &str, signature: &Signature) -> Option<Operation> {
         "host::exit" => ("finish", Effect::Outside),
         "host::claim" => ("claim", Effect::Writes),
         "memcmp" | "bcmp" => ("compare_memory", Effect::Reads),
+        _ if signature.result != Some(F64) => return None,
         _ => (*MATHS.iter().find(|&&known| known == name)?, Effect::None),
     };
     Some(Helper(helper, signature.result, effect))
