@@ -1,5 +1,9 @@
 //! The command line.
 
+mod sites;
+
+pub use sites::{Import, Judges, Submit};
+
 use clap::{Args, Parser, Subcommand};
 use judge_project::Settings;
 use std::path::PathBuf;
@@ -17,7 +21,9 @@ Examples:
   judge run two-sum < input.txt
   judge stress two-sum
   judge bundle two-sum --judge codeforces -o submit.rs
+  judge submit two-sum
   judge list
+  judge judges
   judge completions bash
 
 A PROBLEM is a name, a unique ending of one, a pattern such as 'abc400-*', or a source file. Inside
@@ -47,11 +53,24 @@ Examples:
     /// Write the one file to submit, proven to compile and pass
     #[command(after_help = "Example:\n  judge bundle dungeon-master --judge kattis -o submit.rs")]
     Bundle(Bundle),
+    /// Make that file, send it to the judge, and follow the verdict
+    #[command(after_help = "\
+Examples:
+  judge submit dungeon-master
+  judge submit apples --judge domjudge --contest final --problem A --yes
+
+Kattis, DOMjudge and Aizu are sent the file. For any other judge it is copied to the clipboard, and
+the submit page is opened. Exit status: 0 accepted or handed over, 1 rejected, 2 anything else.")]
+    Submit(Submit),
     /// Start a problem, and in an empty folder a workspace too
     #[command(after_help = "Examples:\n  judge new two-sum\n  judge new guess --interactor")]
     New(New),
-    /// Receive problems from the Competitive Companion browser extension
-    #[command(after_help = "Example:\n  judge import --once")]
+    /// Start a problem from its link, or from the Competitive Companion browser extension
+    #[command(after_help = "\
+Examples:
+  judge import --once
+  judge import https://open.kattis.com/problems/dungeon
+  judge import https://onlinejudge.u-aizu.ac.jp/problems/1281 --all")]
     Import(Import),
     /// Find a small input on which the solution and the reference differ
     #[command(after_help = "\
@@ -62,6 +81,9 @@ Examples:
     /// Show where every problem stands, without building anything
     #[command(after_help = "Example:\n  judge list 'abc400-*'")]
     List(List),
+    /// Show what each judge accepts
+    #[command(after_help = "Examples:\n  judge judges\n  judge judges atcoder")]
+    Judges(Judges),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  judge completions fish > ~/.config/fish/completions/judge.fish"
@@ -149,16 +171,6 @@ pub struct List {
     /// Print one JSON object per problem
     #[arg(long)]
     pub json: bool,
-}
-
-#[derive(Args)]
-pub struct Import {
-    /// The port to listen on [default: the first free one that the extension posts to]
-    #[arg(long, value_name = "N")]
-    pub port: Option<u16>,
-    /// Exit after one problem or one whole contest
-    #[arg(long)]
-    pub once: bool,
 }
 
 #[derive(Args)]

@@ -29,10 +29,12 @@ fn run() -> anyhow::Result<Status> {
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Run(arguments) => commands::run::run(&arguments),
         Command::Bundle(arguments) => commands::bundle::run(&arguments),
+        Command::Submit(arguments) => commands::submit::run(&arguments),
         Command::New(arguments) => commands::new::run(&arguments),
         Command::Import(arguments) => commands::import::run(&arguments),
         Command::Stress(arguments) => commands::stress::run(&arguments),
         Command::List(arguments) => commands::list::run(&arguments),
+        Command::Judges(arguments) => commands::judges::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);

@@ -1,8 +1,7 @@
 //! Leaves a submission to the user's browser. The desktop's own programs do the work: a clipboard
 //! on X11 or Wayland needs a process that outlives this one, which a library cannot give.
 
-use crate::web::Url;
-use crate::{Environment, Link, Profile};
+use crate::{Environment, Link, Profile, Profiles, Site, Target};
 use std::fs::File;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -20,12 +19,19 @@ const CLIPBOARDS: [&[&str]; 5] = [
 const OPENERS: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open:wslview" };
 
 /// The page on which to submit the problem, if one is known.
-pub fn page(link: Option<&Link>, id: Option<&str>, judge: &Profile) -> Option<String> {
-    link.map(Link::submit_page).or_else(|| {
-        let page = judge.submit_page.as_ref()?;
-        let page = id.map_or(page.clone(), |id| page.replace("{id}", id));
-        Url::parse(&page).filter(|_| !page.contains('{')).map(|url| url.to_string())
-    })
+pub fn page(
+    target: &Target,
+    judge: &Profile,
+    profiles: &Profiles,
+    environment: &Environment,
+) -> Option<String> {
+    if let Some(page) = Site::named(&judge.name).and_then(|site| site.page?(environment)) {
+        return Some(page.to_string());
+    }
+    let is_its = |link: &Link| target.id.is_none() || link.id(&target.title) == target.id;
+    let link = target.link.clone().filter(is_its);
+    let link = link.or_else(|| Link::of_id(target.id.as_ref()?, profiles, judge));
+    link.map(|link| link.submit_page()).or_else(|| judge.submit_page_of(target.id.as_deref()))
 }
 
 /// Whether the file's text is now on the clipboard.

@@ -15,6 +15,9 @@ pub struct Statement {
     /// In MiB.
     pub memory_limit: Option<f64>,
     pub is_interactive: bool,
+    /// In place of stdin, as the page names it.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
     /// None if it is interactive: a dialogue would fail as an input and an answer.
     pub samples: Vec<Case>,
 }

@@ -13,12 +13,23 @@ const MOST_DENIALS: u32 = 5;
 #[derive(Clone)]
 pub struct Target {
     pub link: Option<Link>,
-    /// Given by the user, or else read from the link.
+    /// Given by the user, in place of what the link says.
     pub id: Option<String>,
     /// Given by the user.
     pub contest: Option<String>,
     pub title: String,
     pub language: Language,
+}
+
+impl Target {
+    pub fn id(&self) -> Option<String> {
+        self.id.clone().or_else(|| self.link.as_ref()?.id(&self.title))
+    }
+
+    /// A word of the link, such as its `contest`, unless the user has named another problem.
+    pub(crate) fn part(&self, name: &str) -> Option<&str> {
+        self.link.as_ref().filter(|_| self.id.is_none())?.part(name)
+    }
 }
 
 pub struct Source<'a> {
@@ -27,7 +38,7 @@ pub struct Source<'a> {
 }
 
 /// Where a file would go, in the judge's own terms, for the user to agree to.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Destination {
     pub host: String,
     pub user: Option<String>,

@@ -4,7 +4,9 @@
 pub mod bundle;
 pub mod check;
 pub mod import;
+pub mod judges;
 pub mod list;
 pub mod new;
 pub mod run;
 pub mod stress;
+pub mod submit;

@@ -17,6 +17,8 @@ pub struct Proven {
     pub text: String,
     /// In bytes, as the judge counts them.
     pub size: usize,
+    /// The crate's own.
+    pub edition: u16,
     /// The files that it was made from.
     pub sources: Vec<PathBuf>,
 }
@@ -112,7 +114,12 @@ fn prove(
             }
         }
     }
-    Ok(Ok(Proven { text: file.text, size: file.size, sources: bundle.sources }))
+    Ok(Ok(Proven {
+        text: file.text,
+        size: file.size,
+        edition: target.edition,
+        sources: bundle.sources,
+    }))
 }
 
 fn in_rust(bundle: &Bundle) -> Candidate {

@@ -4,9 +4,12 @@
 pub mod bundle;
 pub mod check;
 mod diff;
+pub mod import;
+pub mod judges;
 pub mod list;
 mod report;
 pub mod stress;
+pub mod submit;
 mod text;
 
 pub use text::{visible, visible_lines};

@@ -100,7 +100,18 @@ fn stderr_fails_nothing_and_is_shown_for_a_failure_or_a_single_case() {
 #[test]
 fn help_has_an_example_of_each_command_and_completions_know_them() {
     let sandbox = Sandbox::new();
-    for command in ["check", "run", "bundle", "new", "import", "stress", "list", "completions"] {
+    for command in [
+        "check",
+        "run",
+        "bundle",
+        "new",
+        "import",
+        "stress",
+        "list",
+        "submit",
+        "judges",
+        "completions",
+    ] {
         let example = format!("\n  judge {command}");
         sandbox.judge(&["--help"]).assert(0, &[&example]);
         sandbox.judge(&[command, "--help"]).assert(0, &[&example]);

@@ -20,6 +20,8 @@ pub struct Page {
     memory_limit: Option<f64>,
     interactive: Option<bool>,
     tests: Option<Vec<Sample>>,
+    input: Option<Stream>,
+    output: Option<Stream>,
     pub batch: Option<Batch>,
 }
 
@@ -27,6 +29,19 @@ pub struct Page {
 struct Sample {
     input: String,
     output: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    r#type: Option<String>,
+    file_name: Option<String>,
+}
+
+impl Stream {
+    fn file(self) -> Option<String> {
+        self.file_name.filter(|_| self.r#type.as_deref() == Some("file"))
+    }
 }
 
 /// A contest arrives as `size` pages with one id.
@@ -56,6 +71,8 @@ impl Page {
             memory_limit: self.memory_limit.filter(|_| is_real("memory-limit")),
             link,
             is_interactive,
+            input_file: self.input.and_then(Stream::file).filter(|_| !is_interactive),
+            output_file: self.output.and_then(Stream::file).filter(|_| !is_interactive),
             samples: samples.map(case).collect(),
         }
     }

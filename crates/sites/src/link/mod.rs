@@ -9,7 +9,6 @@ use crate::{Profile, Profiles};
 use form::{Parts, fill, is_word, segments};
 use std::fmt;
 
-/// Two links are equal when they lead to the same problem.
 #[derive(Clone, Debug)]
 pub struct Link {
     url: Url,
@@ -104,44 +103,30 @@ impl Link {
         fill(template, &parts)
     }
 
-    /// The judge, or else the host. A judge's mirrors are one place.
-    fn place(&self) -> String {
-        match &self.judge {
-            Some(judge) if self.is_at_home => judge.clone(),
-            _ => self.host(),
+    /// Text that is the same for all the links to one problem, and for no other.
+    pub fn identity(&self) -> String {
+        let authority = self.url.authority();
+        let host = authority.trim_start_matches("www.");
+        if let Some(key) = fill(self.form.key.as_deref().unwrap_or("{id}"), &self.parts) {
+            // A judge's mirrors are one place.
+            let place = self.judge().filter(|_| self.is_at_home).unwrap_or(host);
+            return format!("{place} {}", key.to_ascii_lowercase());
         }
-    }
-
-    fn host(&self) -> String {
-        self.url.authority().trim_start_matches("www.").into()
-    }
-
-    fn key(&self) -> Option<String> {
-        let key = fill(self.form.key.as_deref().unwrap_or("{id}"), &self.parts)?;
-        Some(key.to_ascii_lowercase())
-    }
-
-    /// The address less the parts that leave any problem the same.
-    fn address(&self) -> (String, Vec<&str>, Vec<&str>, &str) {
         let counts = |pair: &&str| !matches!(pair.split('=').next(), Some("" | "lang" | "locale"));
-        let query = self.url.query.split('&').filter(counts).collect();
+        let query = Vec::from_iter(self.url.query.split('&').filter(counts)).join("&");
         // Some sites route by the fragment. On a known one, only a path there can be a route.
         let is_route = !self.is_at_home || self.url.fragment.contains('/');
-        (
-            self.host(),
-            segments(&self.url.path),
-            query,
-            if is_route { &self.url.fragment } else { "" },
-        )
+        let fragment = if is_route { &self.url.fragment } else { "" };
+        format!("{host}/{}?{query}#{fragment}", segments(&self.url.path).join("/"))
     }
 }
 
-impl PartialEq for Link {
-    fn eq(&self, other: &Link) -> bool {
-        match (self.key(), other.key()) {
-            (Some(key), Some(other_key)) => key == other_key && self.place() == other.place(),
-            _ => self.address() == other.address(),
-        }
+impl Profile {
+    /// For a problem that has no link.
+    pub(crate) fn submit_page_of(&self, id: Option<&str>) -> Option<String> {
+        let parts = id.filter(|id| is_word(id)).map(|id| ("id".into(), id.into()));
+        let page = fill(self.submit_page.as_ref()?, &Parts::from_iter(parts))?;
+        Some(Url::parse(&page)?.to_string())
     }
 }
 

@@ -62,7 +62,7 @@ pub fn session(target: Target, environment: &Environment) -> Result<Box<dyn Sess
     let account = account.ok_or_else(|| {
         Error::Setup(format!("{advice}; sign up at https://onlinejudge.u-aizu.ac.jp"))
     })?;
-    if target.id.is_none() && target.link.as_ref().is_none_or(|link| link.part("arena").is_none()) {
+    if target.id().is_none() && target.part("arena").is_none() {
         return Err(no_id("aizu"));
     }
     let client = Client::confined(environment.patience.request, &[&api], &[&account.password]);

@@ -33,7 +33,7 @@ pub fn session(mut target: Target, environment: &Environment) -> Result<Box<dyn 
                 .into(),
         )
     })?;
-    if target.id.is_none() && target.title.is_empty() {
+    if target.id().is_none() && target.title.is_empty() {
         return Err(no_id("domjudge"));
     }
     // With no account the site may still know the team, by its IP address.
@@ -43,11 +43,15 @@ pub fn session(mut target: Target, environment: &Environment) -> Result<Box<dyn 
     if let Some(account) = &account {
         client = client.with_basic_authorization(&account.user, &account.password);
     }
-    let in_link = target.link.as_ref().and_then(|link| link.part("contest"));
+    let in_link = target.part("contest");
     let implied = environment.variable("SUBMITCONTEST").or(in_link).map(String::from);
-    target.contest = target.contest.or(implied);
+    (target.id, target.contest) = (target.id(), target.contest.or(implied));
     let user = account.map(|account| account.user);
     Ok(Box::new(Domjudge { client, base, user, advice, target, choice: None }))
+}
+
+pub fn page(environment: &Environment) -> Option<Url> {
+    Some(environment.url("SUBMITBASEURL").ok()??.join(&["team", "submit"]))
 }
 
 impl Domjudge {

@@ -30,11 +30,11 @@ pub fn session(target: Target, environment: &Environment) -> Result<Box<dyn Sess
     let secrets: Vec<&str> = account.secrets.iter().map(|(_, secret)| secret.as_str()).collect();
     let urls = [&account.login, &account.submit, &account.submissions];
     let client = Client::confined(environment.patience.request, &urls, &secrets);
-    let in_link = |kind| Some((kind, link?.part(kind)?.to_string()));
-    let event = target.contest.map(|contest| ("contest", contest));
+    let in_link = |kind| Some((kind, target.part(kind)?.to_string()));
+    let event = target.contest.clone().map(|contest| ("contest", contest));
     Ok(Box::new(Kattis {
         client: client.with_user_agent("kattis-cli-submit"),
-        problem: target.id.ok_or_else(|| no_id("kattis"))?.to_lowercase(),
+        problem: target.id().ok_or_else(|| no_id("kattis"))?.to_lowercase(),
         event: event.or_else(|| in_link("contest")).or_else(|| in_link("assignment")),
         language: target.language.name(),
         account,

@@ -20,25 +20,40 @@ type Download<T> = fn(&Link, &Environment) -> Result<T>;
 pub struct Site {
     /// The name of its profile.
     pub name: &'static str,
+    /// Whether a submission can name its contest.
+    pub has_contests: bool,
     session: fn(Target, &Environment) -> Result<Box<dyn Session>>,
     statement: Option<Download<Statement>>,
     tests: Option<Download<Vec<RemoteCase>>>,
+    /// The submit page, where the user's settings tell it and a link does not.
+    pub(crate) page: Option<fn(&Environment) -> Option<Url>>,
 }
 
 static SITES: [Site; 3] = [
     Site {
         name: "kattis",
+        has_contests: true,
         session: kattis::session,
         statement: Some(kattis::statement),
         tests: None,
+        page: None,
     },
     Site {
         name: "aizu",
+        has_contests: false,
         session: aizu::session,
         statement: Some(aizu::statement),
         tests: Some(aizu::tests),
+        page: None,
     },
-    Site { name: "domjudge", session: domjudge::session, statement: None, tests: None },
+    Site {
+        name: "domjudge",
+        has_contests: true,
+        session: domjudge::session,
+        statement: None,
+        tests: None,
+        page: Some(domjudge::page),
+    },
 ];
 
 /// One account's dealings with one judge over one problem.

@@ -42,8 +42,8 @@ fn a_submission_is_sent_as_the_official_client_sends_it_and_followed_live() {
     let (server, home) = kattis();
     server
         .on(POLL, [state(1, 0), state(3, 0), state(5, 1), state(5, 1), state(5, 2), state(16, 3)]);
-    let link = Some(link(&format!("{}/contests/nw/problems/hello", server.url), "kattis"));
-    let (verdict, stages) = home.submit("kattis", Target { link, ..target("Hello") }).unwrap();
+    let link = Some(link(&format!("{}/contests/nw/problems/Hello", server.url), "kattis"));
+    let (verdict, stages) = home.submit("kattis", Target { link, id: None, ..target("") }).unwrap();
     assert_eq!(stages, ["Waiting", "Compiling", "Running 1/3", "Running 2/3"]);
     assert_eq!(verdict.outcome, Outcome::Accepted);
     assert_eq!(verdict.details, ["3 of 3 cases run", "0.02 s"]);

@@ -32,7 +32,7 @@ fn a_link_gives_an_id_a_name_and_a_submit_page() {
 }
 
 #[test]
-fn links_are_equal_exactly_when_they_lead_to_one_problem() {
+fn links_have_one_identity_exactly_when_they_lead_to_one_problem() {
     let problems: &[&[&str]] = &[
         &[
             "https://codeforces.com/problemset/problem/11/A",
@@ -68,7 +68,11 @@ fn links_are_equal_exactly_when_they_lead_to_one_problem() {
     let all: Vec<_> = all.collect();
     for (number, link) in &all {
         for (other_number, other) in &all {
-            assert_eq!(link == other, number == other_number, "{link} and {other}");
+            assert_eq!(
+                link.identity() == other.identity(),
+                number == other_number,
+                "{link} and {other}"
+            );
         }
     }
 }

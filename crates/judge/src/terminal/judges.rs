@@ -1,0 +1,69 @@
+//! The judges' profiles.
+
+use super::text::padded;
+use super::{DIM, say, visible};
+use judge_sites::{Language, Profile, Site};
+use unicode_width::UnicodeWidthStr;
+
+const HEADING: [&str; 7] =
+    ["Judge", "Compiler", "Editions", "Crates", "Source limit", "Submit", "Domain"];
+const MOST_CRATES_NAMED: usize = 2;
+
+pub fn all(profiles: &[&Profile]) {
+    let rows = Vec::from_iter(profiles.iter().map(|profile| cells(profile)));
+    let line = |cells: [&str; 7]| {
+        let cell = |column: usize| {
+            let widths = rows.iter().map(|row| row[column].width());
+            padded(cells[column], widths.fold(HEADING[column].len(), usize::max))
+        };
+        Vec::from_iter((0..cells.len()).map(cell)).join("  ").trim_end().to_string()
+    };
+    say(&format!("{DIM}{}{DIM:#}", line(HEADING)));
+    rows.iter().for_each(|row| say(&line(row.each_ref().map(String::as_str))));
+    say(&format!("{DIM}(?) could not be confirmed. `judge judges NAME` lists its crates.{DIM:#}"));
+}
+
+pub fn one(profile: &Profile) {
+    let mut cells = cells(profile);
+    cells[6] = visible(profile.domains.join(", "));
+    for (heading, cell) in HEADING.iter().zip(cells).filter(|(_, cell)| !cell.is_empty()) {
+        say(&format!("{DIM}{heading:13}{DIM:#} {cell}"));
+    }
+    if !profile.crates.is_empty() {
+        say("");
+    }
+    for (name, version) in &profile.crates {
+        say(format!("{name} {version}").trim_end());
+    }
+}
+
+fn cells(profile: &Profile) -> [String; 7] {
+    let marked = |key, text: String| if profile.is_unconfirmed(key) { text + " (?)" } else { text };
+    let editions = Vec::from_iter(profile.editions.iter().map(u16::to_string));
+    let crates = match profile.crates.len() {
+        0 => "none".into(),
+        1..=MOST_CRATES_NAMED => Vec::from_iter(profile.crates.keys().cloned()).join(", "),
+        count => count.to_string(),
+    };
+    let [compiler, editions, crates] = match profile.language {
+        Language::C => {
+            [marked("c-flags", format!("C {}", profile.c_flags.join(" "))), "".into(), "".into()]
+        }
+        Language::Rust => [
+            marked("rustc", format!("rustc {}", profile.rustc.as_deref().unwrap_or("unknown"))),
+            marked(
+                "editions",
+                editions.join(if profile.edition_is_chosen { " or " } else { ", " }),
+            ),
+            marked("crates", crates),
+        ],
+    };
+    let limit = match profile.source_limit {
+        bytes if bytes % 1024 == 0 => format!("{} KiB", bytes / 1024),
+        bytes => format!("{bytes} bytes"),
+    };
+    let way = if Site::named(&profile.name).is_some() { "direct" } else { "browser" };
+    let domain = profile.domains.first().cloned().unwrap_or_default();
+    let limit = marked("source-limit", limit);
+    [profile.name.clone(), compiler, editions, crates, limit, way.into(), domain].map(visible)
+}
