@@ -25,7 +25,8 @@ use std::path::Path;
 
 /// What to add to the message when a case passes natively and fails as C.
 pub const DIFFERENCES: &str = "In the C file `usize` and `isize` have 32 bits: \
-    use `u64` or `i64` for a value that may not fit them.";
+    use `u64` or `i64` for a value that may not fit them. Memory that is only reserved counts \
+    there too, and running out is exit status 134.";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {

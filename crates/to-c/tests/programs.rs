@@ -151,7 +151,14 @@ fn deep_recursion_needs_no_c_stack() {
 #[test]
 fn blocks_of_every_size_and_statics_keep_their_contents() {
     let Some(bench) = Bench::new() else { return };
-    bench.check(include_str!("programs/memory.rs"), &[BUILDS[0], BUILDS[6]], &[""]);
+    let translation =
+        bench.check(include_str!("programs/memory.rs"), &[BUILDS[0], BUILDS[6]], &[""]);
+    if cfg!(target_os = "linux") {
+        let mut limited = Command::new("sh");
+        limited.args(["-c", "ulimit -v 65536 && exec \"$0\""]);
+        limited.arg(compile(&translation.text, &["-O2"], bench.path()).unwrap());
+        assert!(run(&mut limited, b"", bench.path()).status.success());
+    }
 }
 
 #[test]
@@ -210,7 +217,7 @@ fn running_out_of_stack_or_heap_is_a_failure_and_never_a_wrong_answer() {
     let mut program = bench.build(&translate(&request, bench.path()).unwrap(), &["-O0"]);
     for input in ["", "\n"] {
         let output = run(&mut program, input.as_bytes(), bench.path());
-        assert_eq!((output.status.code(), output.stdout.len()), (Some(101), 0));
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(134), 0));
     }
 }
 

@@ -19,8 +19,9 @@ use std::collections::HashSet;
 const MEBIBYTE: u64 = 1 << 20;
 /// Addresses stay positive as an `int`, and the array within what every linker takes.
 const MOST_MEMORY: u64 = 1024 * MEBIBYTE;
+const DEFAULT_MEMORY: u64 = 256 * MEBIBYTE;
 /// Room for the C library, the C stack and the code.
-const OUTSIDE_THE_ARRAY: u64 = 2 * MEBIBYTE;
+const OUTSIDE_THE_ARRAY: u64 = 6 * MEBIBYTE;
 
 /// Rust rounds every operation to its own type. The x87 unit and fused operations do not. GCC 4 is
 /// left alone, since its first `#pragma GCC target` has not been tried.
@@ -46,7 +47,7 @@ impl Draft {
         }
         let layout = Layout::of(program, &reach);
         let heap = layout.end.next_multiple_of(256);
-        if heap + 2 * OUTSIDE_THE_ARRAY > MOST_MEMORY {
+        if heap + MEBIBYTE > MOST_MEMORY {
             return Err(Error::Unsupported("its statics take more than 1 GiB".to_string()));
         }
 
@@ -68,13 +69,8 @@ impl Draft {
             format!("int main(){{\n{data}top={heap};function{}();return 0;}}", program.entry);
         sections.push(("constants and strings".to_string(), main));
 
-        let limit = memory_limit.unwrap_or(256 * MEBIBYTE).min(MOST_MEMORY);
-        let size = |bytes: u64| {
-            format!("{}", bytes.clamp(heap + OUTSIDE_THE_ARRAY, MOST_MEMORY).next_multiple_of(256))
-        };
         let runtime = runtime::needed_by(sections.iter().map(|(_, code)| code.as_str()))
-            .replace("WINDOWS_MEMORY", &size(limit.saturating_sub(OUTSIDE_THE_ARRAY)))
-            .replace("OTHER_MEMORY", &size(heap + 4 * limit));
+            .replace("MEMORY_SIZE", &memory_size(heap, memory_limit).to_string());
         sections[0].1.insert_str(0, &runtime);
         Ok(Draft { sections })
     }
@@ -108,6 +104,15 @@ impl Draft {
         parts.push(("the #defines that shorten the rest".to_string(), head.len()));
         (head + &shortened.code, parts)
     }
+}
+
+/// The array stays within the limit, because a judge may count memory that is never touched. Statics
+/// that are over it by themselves already rely on one that does not.
+fn memory_size(statics: u64, limit: Option<u64>) -> u64 {
+    let limit = limit.unwrap_or(DEFAULT_MEMORY).clamp(2 * MEBIBYTE, MOST_MEMORY);
+    let room = limit - OUTSIDE_THE_ARRAY.min(limit / 8);
+    let size = if statics + MEBIBYTE <= room { room } else { statics + room };
+    size.min(MOST_MEMORY).next_multiple_of(256)
 }
 
 fn named(kinds: &[Type]) -> Vec<(String, Type)> {

@@ -11,12 +11,6 @@ typedef long long I64;
 
 // The heap grows up to `top` and the stack down from the end. The stack has never been below `low`,
 // so what lies between is zero. A function that calls no other uses up to 128 bytes unannounced.
-// Windows may count memory that is never touched, so there is less of it there.
-#ifdef _WIN32
-#define MEMORY_SIZE WINDOWS_MEMORY
-#else
-#define MEMORY_SIZE OTHER_MEMORY
-#endif
 static unsigned char memory[MEMORY_SIZE];
 static U32 top, stack = MEMORY_SIZE, low = MEMORY_SIZE;
 
@@ -27,7 +21,7 @@ static void finish(U32 a) {
 static void panic() { finish(101); }
 
 static U32 move_stack(U32 a) {
-    if ((int)a < (int)low && (int)(low = a) < (int)top + 256) panic();
+    if ((int)a < (int)low && (int)(low = a) < (int)top + 256) finish(134);
     return stack = a;
 }
 
@@ -36,7 +30,7 @@ static U32 enter(U32 a) { return move_stack(stack - a); }
 static void leave(U32 a) { stack += a; }
 
 static U32 claim(U32 a) {
-    if (a > low - top - 256) panic();
+    if (a > low - top - 256) finish(134);
     return (top += a) - a;
 }
 
