@@ -9,6 +9,8 @@ use std::time::Duration;
 #[derive(Clone)]
 pub struct Environment {
     pub home: PathBuf,
+    /// Where an administrator keeps settings for every user.
+    pub site_wide: PathBuf,
     pub variables: HashMap<String, String>,
     pub patience: Patience,
 }
@@ -41,6 +43,7 @@ impl Environment {
         Environment {
             // Never the current folder, where a stranger's workspace could name the hosts.
             home: std::env::home_dir().filter(|home| home.is_absolute()).unwrap_or("/".into()),
+            site_wide: "/usr/local/etc".into(),
             variables: variables.collect(),
             patience: Patience::default(),
         }

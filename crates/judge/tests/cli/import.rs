@@ -4,15 +4,34 @@ use crate::sandbox::{Background, Sandbox};
 use serde_json::{Value, json};
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::Command;
 
 const JSON: &str = "Content-Type: application/json";
+
+/// Each start of Cargo only adds a line to `cargo.log` in the temporary folder, and fails.
+pub fn without_cargo(sandbox: &Sandbox, arguments: &[&str]) -> Command {
+    let shim = sandbox.temporary.path().join("cargo");
+    if !shim.exists() {
+        write_script(&shim, "echo >> \"$0.log\"; exit 1");
+    }
+    let mut command = sandbox.command(arguments);
+    command.env("CARGO", shim);
+    command
+}
+
+/// By another process, as a file that this one has had open for writing may be too busy to run.
+pub fn write_script(path: &Path, body: &str) {
+    let write = r#"printf '#!/bin/sh\n%s\n' "$1" > "$0" && chmod +x "$0""#;
+    assert!(Command::new("sh").args(["-c", write]).arg(path).arg(body).status().unwrap().success());
+}
 
 fn listen(sandbox: &Sandbox, flags: &[&str]) -> (Background, u16) {
     start(sandbox, &[&["import", "--port", "0"], flags].concat())
 }
 
 fn start(sandbox: &Sandbox, arguments: &[&str]) -> (Background, u16) {
-    let judge = sandbox.start(arguments);
+    let judge = Background::start(without_cargo(sandbox, arguments));
     let port = judge.wait_for("Listening").split([' ', '.']).find_map(|word| word.parse().ok());
     (judge, port.unwrap())
 }
@@ -39,7 +58,7 @@ fn page(name: &str, url: &str) -> Value {
             "tests": [{ "input": "1\n7\n", "output": "7\n" }] })
 }
 
-fn manifest(sandbox: &Sandbox, name: &str) -> toml_edit::Item {
+pub fn manifest(sandbox: &Sandbox, name: &str) -> toml_edit::Item {
     let manifest: toml_edit::DocumentMut =
         sandbox.read(&format!("crates/problems/{name}/Cargo.toml")).parse().unwrap();
     manifest["package"]["metadata"]["judge"].clone()
@@ -129,4 +148,140 @@ fn bad_requests_are_refused_and_the_listener_goes_on() {
     assert_eq!(send(host, port, &request(&format!("{JSON}; charset=utf-8"), &body)), 200);
     assert!(judge.child.wait().unwrap().success());
     assert!(sandbox.path("crates/problems/fine").exists());
+}
+
+#[test]
+fn a_problem_is_one_under_all_its_links_and_an_arena_s_are_several() {
+    let sandbox = Sandbox::new();
+    let (judge, port) = listen(&sandbox, &[]);
+    let arena = "onlinejudge.u-aizu.ac.jp/services/room.html#R/problems";
+    let posts = [
+        (&*format!("{arena}/A"), "Imported \"Up\" as up,"),
+        (&format!("{arena}/B"), "Imported \"Up\" as up-2,"),
+        (&format!("{arena}/B"), "already here as up-2;"),
+        ("codeforces.com/problemset/problem/11/A", "as cf11-a,"),
+        ("codeforces.com/contest/11/problem/A", "already here as cf11-a;"),
+        ("m1.codeforces.com/contest/11/problem/A", "already here as cf11-a;"),
+        ("open.kattis.com/problems/hello?tab=metadata", "as hello,"),
+        ("open.kattis.com/problems/hello", "already here as hello;"),
+    ];
+    for (url, expected) in posts {
+        post(port, &page("Up", &format!("https://{url}")));
+        let line = judge.wait_for("\"Up\"");
+        assert!(line.contains(expected), "{url}: {line}");
+    }
+}
+
+#[test]
+fn domjudge_s_problems_need_no_link_and_are_known_by_title_and_sample() {
+    let sandbox = Sandbox::new();
+    let (mut judge, port) = listen(&sandbox, &["--once"]);
+    let posts = [
+        ("A: Up", "1", "as a-up,"),
+        ("B: Down", "1", "as b-down,"),
+        ("A: Up", "1", "already here as a-up;"),
+        ("A: Up", "2", "as a-up-2,"),
+    ];
+    for (title, input, expected) in posts {
+        let (tests, batch) =
+            (json!([{ "input": input, "output": "" }]), json!({ "id": 1, "size": 4 }));
+        post(
+            port,
+            &json!({ "name": title, "group": "DOMjudge", "url": "", "tests": tests, "batch": batch }),
+        );
+        assert!(judge.wait_for(title).contains(expected));
+    }
+    assert!(judge.child.wait().unwrap().success());
+    assert_eq!(manifest(&sandbox, "a-up")["judges"][0]["name"].as_str(), Some("domjudge"));
+}
+
+#[test]
+fn a_problem_takes_the_ways_of_its_judge() {
+    let sandbox = Sandbox::new();
+    let (judge, port) = listen(&sandbox, &[]);
+    let import = |name: &str, url: &str, more: Value| {
+        let mut page = page(name, url);
+        page.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        post(port, &page);
+        judge.wait_for(&format!("as {name},"));
+        manifest(&sandbox, name)
+    };
+    import(
+        "loud",
+        "https://open.kattis.com/problems/loud",
+        json!({ "tests": [{ "input": "", "output": "A b\n" }] }),
+    );
+    sandbox.judge(&["check", "loud", "--run", "printf 'a\\nB'"]).assert(0, &["1 passed"]);
+
+    let guess =
+        import("guess", "https://open.kattis.com/problems/guess", json!({ "interactive": true }));
+    assert_eq!(
+        (guess["protocol"].as_str(), guess.get("compare").is_none()),
+        (Some("kattis"), true)
+    );
+    judge.wait_for("crates/problems/guess/interactor.rs");
+
+    let file = |name| json!({ "type": "file", "fileName": name });
+    let files = json!({ "input": file("in.txt"), "output": file("../out.txt") });
+    let named = import("cf1-a", "https://codeforces.com/contest/1/problem/A", files);
+    assert_eq!(
+        [&named["compare"], &named["input-file"]].map(|key| key.as_str().unwrap()),
+        ["tokens", "in.txt"]
+    );
+    assert!(named.get("output-file").is_none());
+
+    let url =
+        "https://onlinejudge.org/index.php?option=com_onlinejudge&page=show_problem&problem=36";
+    assert!(import("old", url, json!({ "memoryLimit": 32 })).get("memory-limit").is_none());
+
+    import("abc1-a", "https://atcoder.jp/contests/abc1/tasks/abc1_a", json!({}));
+    assert!(sandbox.read("crates/problems/abc1-a/Cargo.toml").contains("edition = \"2024\""));
+    assert!(sandbox.read("crates/problems/cf1-a/Cargo.toml").contains("edition = \"2021\""));
+}
+
+#[test]
+fn only_an_extension_is_given_leave_to_post() {
+    let sandbox = Sandbox::new();
+    let (_judge, port) = listen(&sandbox, &[]);
+    let ask = |origin: &str| {
+        let (mut stream, mut answer) =
+            (TcpStream::connect(("127.0.0.1", port)).unwrap(), String::new());
+        write!(stream, "OPTIONS / HTTP/1.1\r\nOrigin: {origin}\r\n\r\n").unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        answer
+    };
+    let answer = ask("moz-extension://abc");
+    assert!(
+        answer.starts_with("HTTP/1.1 200")
+            && answer.contains("Allow-Origin: moz-extension://abc\r")
+    );
+    let answer = ask("https://example.com");
+    assert!(answer.starts_with("HTTP/1.1 403") && !answer.contains("Access-Control"));
+}
+
+#[test]
+fn eighty_problems_start_cargo_once_and_its_failure_is_only_a_warning() {
+    let sandbox = Sandbox::new();
+    let (mut judge, port) = listen(&sandbox, &["--once"]);
+    for number in 0..80 {
+        let mut page = page("Up", &format!("https://open.kattis.com/problems/p{number}"));
+        page["batch"] = json!({ "id": "all", "size": 80 });
+        post(port, &page);
+    }
+    judge.wait_for("warning: cannot build the dependencies");
+    assert!(judge.child.wait().unwrap().success());
+    assert_eq!(std::fs::read_dir(sandbox.path("crates/problems")).unwrap().count(), 80);
+    assert_eq!(std::fs::read(sandbox.temporary.path().join("cargo.log")).unwrap(), b"\n");
+}
+
+#[test]
+fn importing_again_completes_what_a_kill_left() {
+    let sandbox = Sandbox::new();
+    sandbox.judge(&["new", "other"]).assert(0, &[]);
+    sandbox.write("testdata/up/sample-1.out", "7\n");
+    let (mut judge, port) = listen(&sandbox, &["--once"]);
+    post(port, &page("Up", "https://example.com/up"));
+    judge.wait_for("as up,");
+    assert!(judge.child.wait().unwrap().success());
+    sandbox.judge(&["check", "up", "--run", "tail -n 1"]).assert(0, &["1 passed"]);
 }

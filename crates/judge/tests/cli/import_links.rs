@@ -1,1 +1,62 @@
-//! To come.
+//! `judge import URL`, against servers on loopback.
+
+use crate::import::{manifest, without_cargo};
+use crate::sandbox::{Outcome, Sandbox, finish};
+use crate::server::{Answer, Server, ok};
+use serde_json::json;
+
+fn import(sandbox: &Sandbox, arguments: &[&str]) -> Outcome {
+    let mut command = without_cargo(sandbox, &[&["import"], arguments].concat());
+    finish(command.env_remove("JUDGE_AIZU_API").env_remove("JUDGE_AIZU_DATA"))
+}
+
+#[test]
+fn a_kattis_site_s_problem_is_made_once_from_its_link() {
+    let (sandbox, server) = (Sandbox::new(), Server::start());
+    let page = "<h1>Hi \x1b[2J</h1><div class=metadata-grid><p>2 seconds<p>512 MB";
+    server.on("GET /problems/hi", [Answer::Stall, ok(page)]);
+    let url = format!("{}/problems/hi", server.url);
+    import(&sandbox, &[&url]).assert(2, &["--judge kattis", "Competitive Companion"]);
+    import(&sandbox, &[&url, "--judge", "atcoder"]).assert(2, &["Competitive Companion"]);
+    import(&sandbox, &[&url, "--judge", "kattis", "--request-timeout", "1"])
+        .assert(2, &["timed out"]);
+    assert_eq!(sandbox.listing().len(), 1);
+
+    let with_password = url.replace("//", "//me:s3cret@");
+    import(&sandbox, &[&with_password, "--judge", "kattis"]).assert(0, &["\"Hi \\x1b[2J\" as hi,"]);
+    let settings = manifest(&sandbox, "hi");
+    assert_eq!(settings["time-limit"].as_float(), Some(2.0));
+    assert_eq!(settings["memory-limit"].as_integer(), Some(512));
+    assert_eq!(settings["judges"][0]["url"].as_str(), Some(&*url));
+
+    let asked = server.requests("").len();
+    import(&sandbox, &[&format!("{url}?tab=x"), "--judge", "kattis"])
+        .assert(0, &["already here as hi"]);
+    assert_eq!(server.requests("").len(), asked);
+}
+
+#[test]
+fn aizu_s_full_tests_are_added_whole_and_another_run_completes_them() {
+    let (sandbox, server) = (Sandbox::new(), Server::start());
+    let headers =
+        [1, 2, 3].map(|serial| json!({ "serial": serial, "inputSize": 2, "outputSize": 2 }));
+    server
+        .on("GET /resources/descriptions/en/7", [ok(json!({ "html": "<h1>Echo</h1>" }))])
+        .on("GET /testcases/samples/7", [ok(json!([{ "in": "0\n", "out": "0\n" }]))])
+        .on("GET /testcases/7/header", [ok(json!({ "headers": headers }))]);
+    for file in ["1/in", "1/out", "2/in", "3/in", "3/out"] {
+        server.on(&format!("GET /testcases/7/{file}"), [ok("5\n")]);
+    }
+    server.on("GET /testcases/7/2/out", [ok("5"), ok("5\n")]);
+    let url = format!("{}/problems/7", server.url);
+    let arguments = [&url, "--judge", "aizu", "--all"];
+    import(&sandbox, &arguments).assert(2, &["test 3/3", "test 2: ", "Added 2 of"]);
+    assert!(!sandbox.path("testdata/echo/aizu-2.in").exists());
+
+    // One has been edited, and one is as a kill would leave it.
+    sandbox.write("testdata/echo/aizu-1.out", "mine");
+    std::fs::remove_file(sandbox.path("testdata/echo/aizu-3.in")).unwrap();
+    import(&sandbox, &arguments).assert(0, &["Added 2 of"]);
+    assert_eq!(sandbox.read("testdata/echo/aizu-1.out"), "mine");
+    sandbox.judge(&["check", "echo", "--run", "cat"]).assert(1, &["3 passed, 1 failed"]);
+}

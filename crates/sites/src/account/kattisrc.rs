@@ -4,10 +4,6 @@ use crate::Environment;
 use crate::error::{Error, Result};
 use crate::web::Url;
 use std::collections::HashMap;
-use std::path::Path;
-
-/// Kattis's own client reads this first, and contest machines name their host in it.
-const SITE_WIDE: &str = "/usr/local/etc/kattisrc";
 
 pub struct Account {
     pub user: String,
@@ -32,9 +28,10 @@ pub fn find(environment: &Environment, origin: &str) -> Result<Account> {
     };
     let own = super::read(&path)?.ok_or_else(|| wrong("is missing"))?;
     let mut values = Values::new();
-    if let Some(text) = super::read(Path::new(SITE_WIDE))? {
-        parse(&text, &mut values).map_err(|fault| Error::Setup(format!("{SITE_WIDE} {fault}")))?;
-    }
+    // Kattis's own client reads this first, and contest machines name their host in it.
+    let shared = environment.site_wide.join("kattisrc");
+    parse(&super::read(&shared)?.unwrap_or_default(), &mut values)
+        .map_err(|fault| Error::Setup(format!("{} {fault}", shared.display())))?;
     parse(&own, &mut values).map_err(|fault| wrong(&fault))?;
 
     let secrets: Vec<_> = ["token", "password"]

@@ -16,6 +16,7 @@ impl Home {
         let folder = TempDir::new().unwrap();
         let environment = Environment {
             home: folder.path().into(),
+            site_wide: folder.path().into(),
             variables: variables.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
             patience: Patience { pause: Duration::from_millis(1), ..Patience::default() },
         };

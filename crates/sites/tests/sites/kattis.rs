@@ -157,6 +157,10 @@ fn the_account_s_file_is_read_as_people_save_it_and_never_quoted() {
         .unwrap();
     assert_eq!(server.requests("POST /login")[0].body, "user=me&script=true&password=a%3Ab");
 
+    let shared = Home::new(&[]).with_file("kattisrc", &format!("{host}[user]\nusername: all"));
+    submit(&shared.with_file(".kattisrc", "[user]\nusername: me\ntoken: t")).unwrap();
+    assert_eq!(server.requests("POST /login")[1].body, "user=me&script=true&token=t");
+
     fails(submit(&Home::new(&[])), &[".kattisrc is missing", "/download/kattisrc"]);
     fails(with(&format!("[user]\nusername: me\n{host}")), &["no `token`"]);
     assert!(!fails(with("[user]\ntoken s3cret\n"), &["line 2"]).contains("s3cret"));
