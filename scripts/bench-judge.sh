@@ -1,30 +1,68 @@
 #!/usr/bin/env bash
-# Times the harness itself: many trivial cases beside a shell loop, and one huge output.
+# Times the tool itself, each task side by side with the least that it could cost.
 set -euo pipefail
+export LC_NUMERIC=C
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
-for tool in hyperfine /usr/bin/time; do
-    command -v "$tool" >/dev/null || { echo "This needs hyperfine and GNU time: 'apt install hyperfine time'." >&2 && exit 2; }
+problems=${1:-1000}
+[[ $problems =~ ^[1-9][0-9]*$ ]] || { echo "usage: bench-judge.sh [PROBLEMS]" >&2 && exit 2; }
+for tool in hyperfine /usr/bin/time cc curl; do
+    command -v "$tool" >/dev/null || { echo "This needs $tool: 'apt install hyperfine time gcc curl'." >&2 && exit 2; }
 done
 "$root/scripts/judge.sh" --version
-PATH=$(cd "${CARGO_TARGET_DIR:-$root/target}/release" && pwd):$PATH
+target=$(cd "${CARGO_TARGET_DIR:-$root/target}" && pwd -P)
+PATH=$target/release:$PATH
+unset CARGO_TARGET_DIR
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cd "$work"
 
-for count in 300 3000; do
-    mkdir "$count"
-    for ((case = 1; case <= count; case++)); do
-        echo "$case" >"$count/$case.in"
-        echo "$case" >"$count/$case.out"
-    done
+# Prints the median times of two commands and their ratio. They take turns, so that a busy moment
+# falls on both. The arguments are a title, the number of turns, the commands, and hyperfine's flags.
+race() {
+    local title=$1 turns=$2 ours=$3 theirs=$4 turn
+    shift 4
+    for ((turn = 0; turn < turns; turn++)); do
+        hyperfine -N --runs 1 --style none --export-csv "$work/turn" "$@" -n ours "$ours" -n theirs "$theirs" 2>/dev/null
+        tail -n 2 "$work/turn"
+    done | sort -t, -g -k2 | awk -F, -v title="$title" -v middle=$(((turns + 1) / 2)) '
+        ++seen[$1] == middle { median[$1] = $2 * 1000 }
+        END { printf "%-62s %7.1f ms %7.1f ms %6.2fx\n", title, median["ours"], median["theirs"], median["ours"] / median["theirs"] }'
+}
+
+echo "A workspace of $problems problems:"
+mkdir "$work/practice" && cd "$work/practice"
+judge new p1 >/dev/null
+cp "$root/Cargo.lock" .
+# It uses no crate, so that bare rustc can compile it too. Its manifest has the usual two.
+cat >crates/problems/p1/src/main.rs <<'SOLUTION'
+fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut values: Vec<i64> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
+    values.sort_unstable();
+    println!("{}", values.iter().sum::<i64>());
+}
+SOLUTION
+echo 1 2 >testdata/p1/1.in && echo 3 >testdata/p1/1.out
+for ((number = 2; number <= problems; number++)); do
+    cp -R crates/problems/p1 "crates/problems/p$number" && cp -R testdata/p1 "testdata/p$number"
+    sed "s/\"p1\"/\"p$number\"/" crates/problems/p1/Cargo.toml >"crates/problems/p$number/Cargo.toml"
 done
-# shellcheck disable=SC2016 # The loop is for hyperfine's shell to expand.
-hyperfine --warmup 1 --style basic \
-    -n 'shell loop, 300 cases' 'for input in 300/*.in; do cat <$input | cmp - ${input%.in}.out; done' \
-    -n 'judge, 300 cases' 'judge check --run cat --cases 300' \
-    -n 'judge, 3000 cases' 'judge check --run cat --cases 3000'
+judge check p1 >/dev/null && cargo build --quiet --release -p p1
+source=crates/problems/p1/src/main.rs
+race "check, nothing changed : cargo build" 11 'judge check p1' 'cargo build --release -p p1'
+race "check after an edit : rustc -O" 21 'judge check p1' "rustc -O --edition 2021 $source -o $work/bare" \
+    --prepare "sh -c 'echo // >>$source'"
 
-mkdir huge
+echo "This workspace:"
+cd "$root"
+CARGO_TARGET_DIR=$target scripts/check.sh dungeon-master >/dev/null
+CARGO_TARGET_DIR=$target race "check.sh, nothing changed : judge check" 21 \
+    'scripts/check.sh dungeon-master' 'judge check dungeon-master'
+
+echo "Cases:"
+cd "$work" && mkdir trivial huge
+for ((case = 1; case <= 300; case++)); do echo "$case" | tee "trivial/$case.in" >"trivial/$case.out"; done
+cc -O2 -pthread "$root/scripts/bare-spawn.c" -o bare-spawn
+race "300 trivial cases : posix_spawn and wait" 41 'judge check --run cat --cases trivial' "./bare-spawn $(echo trivial/*.in)"
 seq 10000000 16666666 >huge/1.in
 for answer in same crlf last-line-wrong; do
     case $answer in
@@ -33,4 +71,20 @@ for answer in same crlf last-line-wrong; do
     last-line-wrong) sed '$s/6$/7/' huge/1.in ;;
     esac >huge/1.out
     /usr/bin/time --quiet -f "60 MB, $answer: %e s, peak %M KiB" judge check --run cat --cases huge >/dev/null || true
+done
+
+echo "Importing, less the building of dependencies:"
+printf '#!/bin/sh\necho >>"%s/asked"\n' "$work" >cargo-stub && chmod +x cargo-stub
+for count in 8 80 800; do
+    mkdir "$work/import-$count" && cd "$work/import-$count" && : >"$work/asked"
+    TIMEFORMAT="$count problems: %3U s user and %3S s system"
+    (time CARGO=$work/cargo-stub judge import --once --port 0 >"$work/log-$count" 2>&1) &
+    until port=$(grep -so 'port [0-9]*' "$work/log-$count"); do sleep 0.05; done
+    for ((number = 1; number <= count; number++)); do
+        curl -sS --noproxy '*' "http://127.0.0.1:${port#port }" -H 'Content-Type: application/json' -d '{
+            "name": "P'$number'", "url": "https://open.kattis.com/problems/p'$number'",
+            "tests": [{"input": "1", "output": "1"}], "batch": {"id": "b", "size": '$count'}}'
+    done
+    wait
+    echo "  Cargo was started $(wc -l <"$work/asked") time(s)."
 done

@@ -2,8 +2,7 @@
 
 use crate::problems::DOUBLE;
 use crate::sandbox::{Sandbox, finish};
-use std::os::unix::fs::PermissionsExt;
-use std::{env, fs};
+use std::env;
 
 #[test]
 fn the_file_goes_to_stdout_and_the_messages_to_stderr() {
@@ -64,8 +63,7 @@ fn the_judge_s_own_compiler_is_used_if_rustup_has_it() {
     esac"#;
     let rustc = r#"[ "$1" = --version ] && echo 'rustc 1.85.1' || exec rustc "$@""#;
     for (name, script) in [("bin/rustup", rustup), ("bin/judges-rustc", rustc)] {
-        sandbox.write(name, format!("#!/bin/sh\n{script}"));
-        fs::set_permissions(sandbox.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        sandbox.write_script(name, script);
     }
     let path = format!("{}:{}", sandbox.path("bin").display(), env::var("PATH").unwrap());
     let bundle = |judge| {

@@ -118,3 +118,84 @@ fn help_has_an_example_of_each_command_and_completions_know_them() {
         sandbox.judge(&["completions", "zsh"]).assert(0, &[command]);
     }
 }
+
+#[test]
+fn cases_are_read_as_judges_hand_them_out_from_a_folder_or_a_zip() {
+    let sandbox = Sandbox::new();
+    let layouts = [
+        ("01", "01.a", "01"),
+        ("2.in.txt", "2.out.txt", "2"),
+        ("3.inp", "3.sol", "3"),
+        ("4.in", "4.ok", "4"),
+        ("I.1", "O.1", "I.1"),
+        ("in1.txt", "ans1.txt", "in1"),
+        ("input/input00.txt", "output/output00.txt", "input/input00"),
+        ("input/x.txt", "output/x.txt", "input/x"),
+        ("input2.txt", "output2.txt", "input2"),
+        ("test.in.1", "test.out.1", "test.in.1"),
+        ("test_in/small", "test_out/small", "test_in/small"),
+        ("way-in-or-out.in", "way-in-or-out.out", "way-in-or-out"),
+    ];
+    for (input, answer, _) in layouts {
+        sandbox.write(&format!("cases/{input}"), input).write(&format!("cases/{answer}"), input);
+    }
+    for other in ["invalid_input/1.in", "info.txt", "main.py", "README.md", "points.txt"] {
+        sandbox.write(&format!("cases/{other}"), "");
+    }
+    let outcome = sandbox.check("cat", &["--json"]).assert(0, &[]).assert_lacks("warning");
+    assert_eq!(outcome.column("case"), layouts.map(|(.., name)| name));
+    sandbox.zip("cases");
+    sandbox.run("check --run cat --cases cases.zip").assert(0, &["12 passed, 0 failed"]);
+    sandbox
+        .run("check --run cat --cases cases.zip --case input")
+        .assert(0, &["2 passed, 0 failed"]);
+    assert_eq!(std::fs::read_dir(sandbox.temporary.path()).unwrap().count(), 0);
+
+    sandbox
+        .write("cases/output2.txt", "other")
+        .write("cases/input3.txt", "")
+        .write("cases/9.out", "");
+    sandbox.check("cat", &[]).assert(1, &["11 passed, 1 failed", "warning", "9.out, input3.txt"]);
+}
+
+#[test]
+fn a_zip_that_reaches_outside_or_is_too_large_is_refused() {
+    use std::io::Write;
+    let sandbox = Sandbox::new();
+    let options =
+        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    let check = |fill: &dyn Fn(&mut zip::ZipWriter<std::io::Cursor<Vec<u8>>>),
+                 patch: fn(&mut [u8])| {
+        let mut zip = zip::ZipWriter::new(Default::default());
+        fill(&mut zip);
+        let mut bytes = zip.finish().unwrap().into_inner();
+        patch(&mut bytes);
+        sandbox.write("cases.zip", bytes).run("check --run cat --cases cases.zip")
+    };
+    check(&|zip| zip.start_file("../escaped.in", options).unwrap(), |_| {}).assert(2, &["outside"]);
+    let outside = sandbox.write("outside", "").path("outside");
+    check(&|zip| zip.add_symlink("1.in", outside.display(), options).unwrap(), |_| {})
+        .assert(2, &["outside"]);
+    let declare_3_gib = |bytes: &mut [u8]| {
+        let directory = bytes.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
+        bytes[directory + 24..][..4].copy_from_slice(&(3_u32 << 30).to_le_bytes());
+    };
+    let one_case = |zip: &mut zip::ZipWriter<_>| {
+        zip.start_file("1.in", options).unwrap();
+        zip.write_all(b"1").unwrap()
+    };
+    check(&one_case, declare_3_gib).assert(2, &["limit of 2 GiB"]);
+    sandbox
+        .write("cases.zip", "text")
+        .run("check --run cat --cases cases.zip")
+        .assert(2, &["cases.zip", "as a zip"]);
+    assert_eq!(std::fs::read_dir(sandbox.temporary.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn fail_fast_runs_nothing_after_the_first_failure() {
+    let sandbox = Sandbox::with_case("1\n", "1\n");
+    sandbox.write_all("cases", "--- 2.in\n2\n--- 2.out\nother\n--- 3.in\n3\n--- 3.out\n3");
+    sandbox.check("tee -a seen", &["--fail-fast", "-j", "1"]).assert(1, &["1 passed, 1 failed"]);
+    assert_eq!(sandbox.read("seen"), "1\n2\n");
+}

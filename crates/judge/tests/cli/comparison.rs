@@ -84,3 +84,35 @@ fn whatever_a_program_prints_stays_within_a_screen_and_controls_nothing() {
         assert!(stdout.lines().count() <= 24 && stdout.len() < 3000, "{stdout}");
     }
 }
+
+#[test]
+fn no_tolerance_is_wider_than_it_says() {
+    let kattis = ["--compare", "kattis", "--validator-flags", "float_absolute_tolerance 0.001"];
+    assert_eq!(verdict("0.501", "0.5", &kattis), "WA");
+    assert_eq!(verdict("9007199254740993", "9007199254740992", &["--tolerance", "0"]), "WA");
+}
+
+#[test]
+fn a_failure_shows_the_input_and_a_far_decimal_suggests_a_tolerance() {
+    let check = |output: &str| {
+        Sandbox::with_case("the input\n", "0.3333333\n").check(&format!("echo {output}"), &[])
+    };
+    check("0.33333334").assert(1, &["input:\n      the input", "--tolerance"]);
+    check("0.4").assert(1, &[]).assert_lacks("--tolerance");
+}
+
+#[test]
+fn a_flag_with_no_effect_gets_a_warning() {
+    let sandbox = Sandbox::with_case("1", "1");
+    sandbox
+        .check("cat", &["--compare", "tokens", "--checker", "true"])
+        .assert(0, &["warning: --compare has no effect"]);
+    sandbox
+        .check("cat", &["--protocol", "kattis"])
+        .assert(0, &["warning: --protocol has no effect"]);
+    sandbox.check("cat", &["--passes", "3"]).assert(0, &["warning: --passes has no effect"]);
+    sandbox
+        .check("cat", &["--checker", "true", "--protocol", "testlib"])
+        .assert(0, &[])
+        .assert_lacks("warning");
+}

@@ -99,3 +99,76 @@ fn a_small_program_reads_as_small_just_after_a_huge_wrong_answer() {
     assert_eq!(outcome.column("verdict"), ["WA", "AC"]);
     assert!(outcome.json()[1]["memory_kib"].as_u64().unwrap() < 8 << 10);
 }
+
+#[test]
+fn only_a_real_failed_allocation_is_mle() {
+    let sandbox = Sandbox::with_case("", "");
+    for words in [
+        "not a MemoryError",
+        "debug: memory allocation of table done",
+        "std::bad_alloc",
+        "MemoryError",
+    ] {
+        assert_eq!(sandbox.verdict(&format!("echo '{words}' >&2; exit 1"), &[]), "RE", "{words}");
+        assert_eq!(
+            sandbox.verdict(&format!("echo '{words}' >&2; kill -ABRT $$"), &[]),
+            "RE",
+            "{words}"
+        );
+    }
+    let programs = [
+        ("a.py", "bytearray(1 << 60)"),
+        (
+            "a.cpp",
+            "#include <cstdio>\nint main(int n, char**) { printf(\"%p\", new char[1ULL << 59 << n]); }",
+        ),
+        ("a.rs", "fn main() { println!(\"{:p}\", vec![1u8; 1 << 60].as_ptr()) }"),
+    ];
+    for (file, source) in programs {
+        sandbox
+            .write(file, source)
+            .judge(&["check", file])
+            .assert(1, &["MLE", "more memory than it could have"]);
+    }
+}
+
+#[test]
+fn pages_that_forked_workers_share_count_once_and_their_own_pages_add_up() {
+    let sandbox = Sandbox::with_case("", "");
+    let source = |shared: u32, own: u32| {
+        format!(
+            "import os, time\nshared = b'x' * ({shared} << 20)\n\
+             for _ in range(3):\n    if os.fork() == 0:\n        own = b'y' * ({own} << 20)\n        time.sleep(1)\n        os._exit(0)\n\
+             for _ in range(3):\n    os.wait()"
+        )
+    };
+    let check = "check pool.py --memory-limit 128 --time-limit 20";
+    sandbox.write("pool.py", source(80, 0)).run(check).assert(0, &["AC"]);
+    sandbox.write("pool.py", source(0, 60)).run(check).assert(1, &["MLE"]);
+}
+
+#[test]
+fn a_small_program_reads_as_small_however_many_cases_there_are() {
+    let sandbox = Sandbox::new();
+    // Long names make the tool large with few cases.
+    let folder = format!("cases/{}", format!("{}/", "long".repeat(60)).repeat(12));
+    for case in 0..600 {
+        sandbox.write(&format!("{folder}{case}.in"), "").write(&format!("{folder}{case}.out"), "");
+    }
+    let rows =
+        sandbox.run("check --run cat --cases cases --memory-limit 8 --json").assert(0, &[]).json();
+    assert!(rows.iter().all(|row| row["memory_kib"].as_u64().unwrap() < 5 << 10));
+}
+
+#[test]
+fn named_files_take_the_place_of_the_standard_streams() {
+    let sandbox = Sandbox::with_case("7\n", "7\n");
+    let files = ["--input-file", "cow.in", "--output-file", "cow.out", "--output-limit", "1"];
+    let before = sandbox.write("solution.sh", "").listing();
+    sandbox.check("cp cow.in cow.out; echo noise", &files).assert(0, &["AC"]);
+    sandbox.check("cat cow.in", &files).assert(1, &["WA", "it wrote no cow.out"]);
+    sandbox.check("cat > cow.out", &files).assert(1, &["WA"]);
+    sandbox.check("exec yes > cow.out", &files).assert(1, &["OLE"]);
+    sandbox.check("cat", &["--input-file", "../x"]).assert(2, &["input-file", "no folder"]);
+    assert_eq!(sandbox.listing(), before);
+}

@@ -70,3 +70,117 @@ fn an_interactor_may_close_its_output_early_or_talk_on_after_the_solution_is_don
     interact("echo 1; exec >&-; read -r count; [ $count = 1 ]", "wc -l").assert(0, &["AC"]);
     interact("read -r line; seq 100000", "echo done").assert(0, &["AC"]);
 }
+
+#[test]
+fn a_checker_rules_on_the_interactor_s_log_and_without_one_there_is_a_warning() {
+    let sandbox = Sandbox::with_case("2 3\n", "5\n");
+    sandbox
+        .write("logger.sh", "cat $1; read -r reply; echo $reply > $2")
+        .write("same.sh", "cmp -s $2 $3");
+    let both = ["--interactor", "sh logger.sh", "--checker", "sh same.sh"];
+    sandbox.check("echo 999", &both).assert(1, &["WA"]);
+    sandbox.check("echo 5", &both).assert(0, &["AC"]).assert_lacks("warning");
+    sandbox.check("echo 999", &both[..2]).assert(0, &["warning", "log was not checked"]);
+}
+
+#[test]
+fn testlib_s_partial_rulings_are_not_accepted() {
+    let check = |checker| with_referee("--checker", checker, "echo output", &[]);
+    check("echo 'partially correct (0) so so' >&2").assert(1, &["PC"]);
+    check("echo 'partially correct (50)' >&2; exit 50").assert(1, &["PC"]);
+    assert_eq!(
+        check("echo 'points 0.5 half' >&2; exit 7").assert(1, &["PC"]).last_line(),
+        "Score: 0.5"
+    );
+    check("exit 7").assert(2, &["JE", "points X"]);
+    check("exit 8").assert(1, &["WA"]);
+}
+
+#[test]
+fn a_checker_that_crashes_is_not_taken_at_its_exit_status() {
+    let sandbox = Sandbox::with_case("", "");
+    for source in ["int('x')", "def (", "  indented"] {
+        sandbox
+            .write("check.py", source)
+            .check("true", &["--checker", "check.py"])
+            .assert(2, &["JE", "Error"]);
+    }
+    sandbox.check("true", &["--checker", "python3 absent.py"]).assert(2, &["JE"]);
+    let quoting = "echo 'wrong answer found:'; echo 'Traceback (most recent call last):'; exit 1";
+    with_referee("--checker", &format!("exec >&2; {quoting}"), "true", &[]).assert(1, &["WA"]);
+}
+
+#[test]
+fn a_kattis_validator_may_ask_for_another_pass_and_gets_its_flags() {
+    let validator = r#"read -r reply
+        if [ -e ${3}state ]; then [ $reply = $4 ] && exit 42 || exit 43; fi
+        touch ${3}state; echo $((reply + 1)) > ${3}nextpass.in; exit 42"#;
+    let check = |validator, last| {
+        with_referee(
+            "--checker",
+            validator,
+            "cat",
+            &["--protocol", "kattis", "--validator-flags", last],
+        )
+    };
+    check(validator, "8").assert(0, &["AC"]);
+    check(validator, "7").assert(1, &["WA", "in pass 2"]);
+    check("touch ${3}nextpass.in; exit 42", "-").assert(2, &["JE", "more than 2 passes"]);
+    check("touch ${3}nextpass.in; exit 43", "-").assert(2, &["JE", "did not accept"]);
+}
+
+#[test]
+fn neither_side_is_held_up_or_hurt_by_the_pipes() {
+    interact("read -r line", "echo done; sleep 0.1; echo").assert(0, &["AC"]);
+    interact("seq 40000; [ $(head -n 40000 | tail -n 1) = 40000 ]", "cat").assert(0, &["AC"]);
+}
+
+#[test]
+fn a_failure_shows_the_last_exchanges_and_one_case_shows_everything() {
+    let interactor = "for n in $(seq 3000); do echo q$n; read -r _; done; seq 9000 >&2; echo the reason >&2; exit 1";
+    let solution = "seq -f trace%g 9000 >&2; while read -r line; do echo r$line; done";
+    let check = |flags| with_referee("--interactor", interactor, solution, flags);
+    check(&["--time-limit", "9"])
+        .assert(1, &["< q3000\n      > rq3000", "the reason"])
+        .assert_lacks("< q1\n");
+    check(&["--time-limit", "9", "--case", "1"])
+        .assert(1, &["< q1\n      > rq1\n", "\n    1\n", "trace1\n", "the reason"]);
+}
+
+#[test]
+fn new_adds_referees_that_are_wired_in_and_accept_nothing_wrong() {
+    let sandbox = Sandbox::with_problem("refereed", "fn main() { println!(\" 4\") }", "4", "4");
+    sandbox.configure("refereed", "tolerance = 1e-6");
+    sandbox.run("new refereed --checker").assert(0, &["refereed/checker.rs"]);
+    sandbox.run("check refereed").assert(0, &["AC"]);
+    sandbox
+        .write("testdata/refereed/1.out", "5")
+        .run("check refereed")
+        .assert(1, &["expected 5, found 4"]);
+    sandbox
+        .write("crates/problems/refereed/checker.rs", "mine")
+        .run("new refereed --checker")
+        .assert(0, &[]);
+    assert_eq!(sandbox.read("crates/problems/refereed/checker.rs"), "mine");
+
+    for (name, protocol) in [("talker", "testlib"), ("kattis-talker", "kattis")] {
+        sandbox.write(
+            "template/Cargo.toml",
+            format!(
+                "[package]\nedition = '2021'\n[package.metadata.judge]\nprotocol = '{protocol}'"
+            ),
+        );
+        sandbox.write("template/main.rs", "fn main() { println!(\"4\") }");
+        sandbox.judge(&["new", name, "--interactor"]).assert(0, &["interactor.rs"]);
+        sandbox
+            .write(&format!("testdata/{name}/1.in"), "4")
+            .write(&format!("testdata/{name}/2.in"), "5");
+        sandbox.judge(&["check", name]).assert(2, &["JE", "fill in"]);
+        sandbox.replace(
+            &format!("crates/problems/{name}/interactor.rs"),
+            "bool = false",
+            "bool = true",
+        );
+        assert_eq!(sandbox.judge(&["check", name, "--json"]).column("verdict"), ["AC", "WA"]);
+    }
+}

@@ -1,11 +1,13 @@
 use serde_json::Value;
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
+use zip::write::SimpleFileOptions;
 
 /// Only a hang takes this long; a first build may take a good part of it.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -36,6 +38,17 @@ impl Outcome {
             assert!(all.contains(text), "{text:?} is missing from:\n{all}");
         }
         self
+    }
+
+    #[track_caller]
+    pub fn assert_lacks(self, text: &str) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert!(!all.contains(text), "{text:?} is in:\n{all}");
+        self
+    }
+
+    pub fn last_line(&self) -> &str {
+        self.stdout.lines().last().unwrap_or_default()
     }
 
     pub fn json(&self) -> Vec<Value> {
@@ -94,6 +107,44 @@ impl Sandbox {
         fs::read_to_string(self.path(path)).unwrap()
     }
 
+    /// Writes files from a text in which a line `--- PATH` starts each.
+    pub fn write_all(&self, folder: &str, files: &str) -> &Self {
+        for file in format!("\n{}", files.trim_start()).split("\n--- ").skip(1) {
+            let (path, text) = file.split_once('\n').unwrap_or((file, ""));
+            self.write(&format!("{folder}/{path}"), format!("{text}\n"));
+        }
+        self
+    }
+
+    pub fn write_script(&self, path: &str, script: &str) -> &Self {
+        self.write(path, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(self.path(path), fs::Permissions::from_mode(0o755)).unwrap();
+        self
+    }
+
+    pub fn replace(&self, path: &str, old: &str, new: &str) -> &Self {
+        assert!(self.read(path).contains(old), "{path} has no {old:?}");
+        self.write(path, self.read(path).replace(old, new))
+    }
+
+    /// Packs a folder, itself included, as `FOLDER.zip`.
+    pub fn zip(&self, folder: &str) {
+        let mut zip =
+            zip::ZipWriter::new(fs::File::create(self.path(&format!("{folder}.zip"))).unwrap());
+        let options =
+            SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        for file in self
+            .listing()
+            .iter()
+            .filter(|file| file.starts_with(self.path(folder)) && file.is_file())
+        {
+            zip.start_file(file.strip_prefix(self.path("")).unwrap().to_str().unwrap(), options)
+                .unwrap();
+            zip.write_all(&fs::read(file).unwrap()).unwrap();
+        }
+        zip.finish().unwrap();
+    }
+
     /// Every file and folder in it.
     pub fn listing(&self) -> Vec<PathBuf> {
         let entries = walkdir::WalkDir::new(self.folder.path()).sort_by_file_name().into_iter();
@@ -122,6 +173,11 @@ impl Sandbox {
 
     pub fn judge(&self, arguments: &[&str]) -> Outcome {
         finish(&mut self.command(arguments))
+    }
+
+    /// The arguments are split as a shell would.
+    pub fn run(&self, arguments: &str) -> Outcome {
+        finish(self.command(&[]).args(shlex::split(arguments).unwrap()))
     }
 
     /// Judges a shell script on the folder `cases`.

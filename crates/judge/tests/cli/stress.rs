@@ -87,3 +87,25 @@ fn debug_finds_an_overflow_that_wraps_to_the_right_answer() {
     sandbox.judge(&["stress", "overflowing", "--seconds", "0.3"]).assert(0, &["No difference"]);
     sandbox.judge(&["stress", "overflowing", "--debug"]).assert(1, &["RE", "with overflow"]);
 }
+
+#[test]
+fn an_interactive_problem_needs_no_reference() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("ask.sh", "read -r n < $1; echo $n; read -r reply; [ $reply = $n ]")
+        .write("make.sh", "echo $2");
+    let stress =
+        "stress --run 'echo 1' --interactor 'sh ask.sh' --generator 'sh make.sh' --cases cases";
+    let outcome = sandbox.run(stress).assert(1, &["WA", "< 2"]);
+    sandbox.run(outcome.last_line().trim().strip_prefix("judge").unwrap()).assert(1, &["WA"]);
+    assert!(!sandbox.path("cases/stress-1.out").exists());
+}
+
+#[test]
+fn a_checker_that_crashes_gives_no_counterexample() {
+    let sandbox = Sandbox::new();
+    sandbox.write("check.py", "int('x')");
+    stress(&sandbox, ["cat", "cat", "echo 1"], &["--checker", "check.py"])
+        .assert(2, &["Traceback"]);
+    assert!(!sandbox.path("cases").exists());
+}

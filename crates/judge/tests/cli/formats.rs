@@ -1,0 +1,23 @@
+//! What users stored with an earlier release opens, whole. Each file in `tests/formats` is a
+//! workspace as that release's own commands made it, and must never be edited.
+
+use crate::sandbox::{Sandbox, repository};
+
+#[test]
+fn a_workspace_of_version_1_works_unchanged() {
+    let sandbox = Sandbox::new();
+    sandbox.write_all(".", include_str!("../formats/version-1.txt"));
+    let files = Vec::from_iter(sandbox.listing().into_iter().filter(|path| path.is_file()));
+    let contents = || Vec::from_iter(files.iter().map(|file| std::fs::read(file).unwrap()));
+    let before = contents();
+    std::fs::copy(repository().join("Cargo.lock"), sandbox.path("Cargo.lock")).unwrap();
+
+    let outcome = sandbox.run("check --json").assert(0, &[]).assert_lacks("warning");
+    assert_eq!(outcome.column("problem"), ["guess", "near", "sum", "sum"]);
+    assert_eq!(outcome.column("case"), ["1", "1", "in/more", "sample-1"]);
+    sandbox.run("stress sum --seconds 0.3").assert(0, &["No difference"]);
+    sandbox.run("bundle sum").assert(0, &["2 passed", "open.kattis.com/problems/sum"]);
+    sandbox.run("new later").assert(0, &[]);
+    assert!(sandbox.read("crates/problems/later/Cargo.toml").contains("time-limit = 3"));
+    assert_eq!(contents(), before);
+}

@@ -1,0 +1,201 @@
+//! Kattis packages.
+
+use crate::sandbox::{Outcome, Sandbox};
+
+/// Each case's input and answer is its number, from 1.
+fn package(files: &str, cases: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (case, number) in cases.iter().zip(1..) {
+        sandbox
+            .write_all("hello/data", &format!("--- {case}.in\n{number}\n--- {case}.ans\n{number}"));
+    }
+    sandbox.write("hello/.timelimit", "5").write_all("hello", files);
+    sandbox
+}
+
+fn check(sandbox: &Sandbox, solution: &str, flags: &str) -> Outcome {
+    sandbox
+        .write("solution.sh", solution)
+        .run(&format!("check --run 'sh solution.sh' --package hello {flags}"))
+}
+
+#[test]
+fn a_legacy_package_supplies_cases_limits_and_flags_and_a_flag_overrides_it() {
+    let files = "--- problem.yaml\nname: Hello\nvalidator_flags: float_tolerance 0.01\nlimits:\n  memory: 100
+--- data/secret/strict/testdata.yaml\noutput_validator_flags: float_tolerance 0\n--- data/invalid_input/1.in";
+    let sandbox = package(files, &["sample/1", "secret/10", "secret/2", "secret/strict/1"]);
+    let outcome = check(&sandbox, "read -r n; echo $n.001", "--json").assert(1, &[]);
+    assert_eq!(outcome.column("case"), ["sample/1", "secret/10", "secret/2", "secret/strict/1"]);
+    assert_eq!(outcome.column("verdict"), ["AC", "AC", "AC", "WA"]);
+    assert_eq!(outcome.column("group"), ["sample", "secret", "secret", "secret/strict"]);
+    check(&sandbox, "read -r n; echo $n.001", "--tolerance 0.1")
+        .assert(0, &["Hello"])
+        .assert_lacks("Score");
+    check(&sandbox, "read -r n; echo $n.001", "--compare tokens").assert(1, &["0 passed"]);
+    check(&sandbox, "[ $(ulimit -s) = 102400 ] && cat", "--case strict").assert(0, &["1 passed"]);
+    check(&sandbox, "[ $(ulimit -s) = 51200 ] && cat", "--memory-limit 50 --case secret")
+        .assert(0, &["3 passed"]);
+    sandbox.write("hello/domjudge-problem.ini", "timelimit = '0.1'");
+    check(&sandbox, "sleep 600", "--case sample").assert(1, &["TLE", "after 1.2s"]);
+}
+
+#[test]
+fn its_own_validators_are_built_from_a_zip_and_all_must_accept() {
+    let files = r#"--- problem.yaml
+validation: custom
+validator_flags: 2
+--- output_validators/a/validate.cc
+#include "status.h"
+int main(int count, char** words) { return count == 5 && words[4][0] == '2' ? ACCEPTED : 1; }
+--- output_validators/a/status.h
+#define ACCEPTED 42
+--- output_validators/b/build
+echo 'read -r n; [ $n -le $4 ] && exit 42; echo too big > $3/judgemessage.txt; exit 43' > run"#;
+    let sandbox = package(files, &["secret/1"]);
+    sandbox.zip("hello");
+    sandbox.run("check --run 'echo 2' --package hello.zip").assert(0, &["AC"]);
+    sandbox.run("check --run 'echo 3' --package hello.zip").assert(1, &["WA", "too big"]);
+    sandbox.run("check --run 'echo 2' --package hello.zip --validator-flags 3").assert(2, &["JE"]);
+    sandbox.run("check --run 'echo 2' --package hello.zip --compare lines").assert(1, &["WA"]);
+}
+
+#[test]
+fn legacy_groups_are_graded_by_their_flags() {
+    let files = "--- problem.yaml\ntype: scoring\n--- data/testdata.yaml\non_reject: continue\ngrader_flags: ignore_sample
+--- data/secret/testdata.yaml\ngrader_flags: first_error accept_if_any_accepted
+--- data/secret/g1/testdata.yaml\naccept_score: 30\ngrader_flags: min
+--- data/secret/g2/testdata.yaml\naccept_score: 10\non_reject: break";
+    let sandbox = package(
+        files,
+        &["sample/1", "secret/g1/1", "secret/g1/2", "secret/g2/1", "secret/g2/2", "secret/g2/3"],
+    );
+    assert_eq!(check(&sandbox, "cat", "").assert(0, &["Group secret/g1"]).last_line(), "Score: 60");
+    assert_eq!(check(&sandbox, "tr 13 x", "").assert(1, &[]).last_line(), "Score: 30");
+    assert_eq!(check(&sandbox, "tr 5 x", "").assert(1, &[]).last_line(), "Score: 40");
+}
+
+#[test]
+fn a_2025_package_is_scored_by_maximum_aggregation_and_requirement() {
+    let files = r#"--- problem.yaml
+problem_format_version: 2025-09
+name: { sv: Hej, en: Hello }
+type: scoring
+--- data/secret/a/test_group.yaml
+max_score: 20
+--- data/secret/b/test_group.yaml
+max_score: 30
+score_aggregation: sum
+require_pass: secret/a
+--- data/secret/c/test_group.yaml
+max_score: 50
+score_aggregation: min
+--- data/secret/c/2.yaml
+output_validator_args: ["0.5"]
+--- output_validator/run
+#!/bin/sh
+cmp -s - $2 || exit 43
+[ -z "$4" ] || echo $4 > $3/score_multiplier.txt
+exit 42"#;
+    let cases = [
+        "sample/1",
+        "secret/a/1",
+        "secret/b/1",
+        "secret/b/2",
+        "secret/b/3",
+        "secret/c/1",
+        "secret/c/2",
+    ];
+    let sandbox = package(files, &cases);
+    let score = |solution| check(&sandbox, solution, "").last_line().to_string();
+    assert_eq!(
+        [score("cat"), score("tr 2 x"), score("tr 3 x")],
+        ["Score: 75", "Score: 25", "Score: 65"]
+    );
+    let rows = check(&sandbox, "cat", "--json").assert(0, &[]).json();
+    assert_eq!(
+        Vec::from_iter(rows.iter().map(|row| row["score"].as_f64().unwrap())),
+        [0.0, 20.0, 10.0, 10.0, 10.0, 50.0, 25.0]
+    );
+}
+
+#[test]
+fn a_2025_package_may_be_interactive_with_several_passes_and_give_arguments_and_files() {
+    let files = r#"--- problem.yaml
+problem_format_version: 2023-07-draft
+type: [interactive, multi-pass]
+limits: { validation_passes: 3 }
+--- data/secret/test_group.yaml
+args: [step.txt]
+--- data/secret/1.files/step.txt
+1
+--- output_validator/validate.py
+import sys
+number = int(open(sys.argv[1]).read())
+print(number, flush=True)
+if int(input()) != number + 1:
+    sys.exit(43)
+if number < 3:
+    open(sys.argv[3] + "nextpass.in", "w").write(str(number + 1))
+sys.exit(42)"#;
+    let sandbox = package(files, &["secret/1"]);
+    check(&sandbox, "read -r n; echo $((n + $(cat $1)))", "").assert(0, &["AC"]);
+    check(&sandbox, "read -r n; echo $((n < 3 ? n + 1 : 0))", "").assert(1, &["WA", "in pass 3"]);
+}
+
+#[test]
+fn with_no_time_limit_the_accepted_solutions_give_one() {
+    let files = "--- problem.yaml\nproblem_format_version: 2025-09\nlimits: { time_resolution: 7 }
+--- submissions/accepted/a.py\nprint(input())\n--- submissions/accepted/b.kt";
+    let sandbox = package(files, &["secret/1"]);
+    std::fs::remove_file(sandbox.path("hello/.timelimit")).unwrap();
+    check(&sandbox, "cat", "--time-limit 1").assert(0, &[]).assert_lacks("Timing");
+    check(&sandbox, "cat", "").assert(0, &["Timing", "The time limit is 7 s", "b.kt is not timed"]);
+    check(&sandbox, "cat", "").assert(0, &["The time limit is 7 s"]).assert_lacks("Timing");
+}
+
+#[test]
+fn what_is_not_supported_is_refused_by_name() {
+    let modern = "--- problem.yaml\nproblem_format_version: 2025-09";
+    let refusals = [
+        (format!("{modern}\ntype: submit-answer"), "submit-answer"),
+        (
+            format!("{modern}\nconstants: {{ n: 5 }}\n--- output_validator/a.py\n{{{{n}}}}"),
+            "constants",
+        ),
+        (format!("{modern}\n--- data/secret/testdata.yaml"), "testdata.yaml"),
+        (
+            format!("{modern}\n--- data/secret/test_group.yaml\nstatic_validation_score: 5"),
+            "static_validation_score",
+        ),
+        ("--- problem.yaml\nproblem_format_version: 2031-01".into(), "2031-01"),
+        ("--- problem.yaml\nvalidaton: custom".into(), "validaton"),
+        ("--- problem.yaml\nvalidation: custom\n--- output_validators/a.hs".into(), "a.hs"),
+        ("--- problem.yaml\n--- data/testdata.yaml\ngrading: custom".into(), "grading: custom"),
+        ("--- problem.yaml\n--- include/rust/main.rs".into(), "include/"),
+        ("--- problem.yaml\n--- data/secret/2.in".into(), "secret/2.in"),
+        ("--- problem.yaml\nname: [".into(), "line"),
+        ("--- notes.txt".into(), "no package"),
+    ];
+    for (files, name) in refusals {
+        check(&package(&files, &["secret/1"]), "cat", "").assert(2, &[name]);
+    }
+}
+
+#[test]
+fn the_manifest_may_name_a_package_whose_validator_then_serves_stress() {
+    let sandbox = Sandbox::with_problem("packaged", "fn main() { println!(\"1\") }", "", "");
+    let files =
+        "--- problem.yaml\n--- .timelimit\n1\n--- data/secret/1.in\n1\n--- data/secret/1.ans\n1
+--- input_validators/odd/run\nread -r n; [ $((n % 2)) = 1 ] && [ $n -gt 0 ] && exit 42";
+    sandbox
+        .write_all("crates/problems/packaged/hello", files)
+        .configure("packaged", "package = \"hello\"");
+    sandbox.run("check packaged").assert(0, &["AC  secret/1"]);
+    let outcome = sandbox
+        .write("make.sh", "echo 777")
+        .run("stress packaged --reference cat --generator 'sh make.sh'");
+    sandbox
+        .run(outcome.assert(1, &[]).last_line().trim().strip_prefix("judge").unwrap())
+        .assert(1, &["WA"]);
+    assert!(sandbox.read("testdata/packaged/stress-1.in").len() == 2);
+}

@@ -1,0 +1,91 @@
+//! `judge stress` brings a failing input down to its cause.
+
+use crate::sandbox::{Sandbox, finish, repository};
+
+/// Wrong if there are 50 numbers, of which two differ by a multiple of 1000.
+const SUBTLE: &str = r#"
+    use std::io::Read;
+    fn main() {
+        let mut text = String::new();
+        std::io::stdin().read_to_string(&mut text).unwrap();
+        let values: Vec<i64> = text.split_whitespace().skip(1).map(|word| word.parse().unwrap()).collect();
+        let is_hit = values.iter().any(|a| values.iter().any(|b| a != b && (a - b) % 1000 == 0));
+        println!("{}", values.len() + usize::from(values.len() >= 50 && is_hit));
+    }"#;
+
+fn with_programs(solution: &str, generator: &str, validator: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("wrong.awk", solution).write("make.awk", generator).write("valid.awk", validator);
+    sandbox
+}
+
+const STRESS: &str = "stress --run 'awk -f wrong.awk' --reference 'echo 0' --generator 'awk -f make.awk' \
+    --validator 'awk -f valid.awk' --cases cases --seed 1 --seconds 60";
+
+#[test]
+fn the_template_s_generator_is_shrunk_through_its_choices() {
+    let sandbox = Sandbox::with_problem("paired", SUBTLE, "0", "0");
+    sandbox.run("stress paired").assert(2, &["fill in"]);
+    sandbox.replace("crates/problems/paired/generator.rs", "draw(0..=size)", "draw(0..=1_000_000)");
+    sandbox
+        .run("stress paired --reference 'head -n 1' --seed 1 --seconds 60")
+        .assert(1, &["shrunk from"]);
+    let input = sandbox.read("testdata/paired/stress-1.in");
+    assert_eq!(input.replace("1000", "0"), format!("50\n{}\n", ["0"; 50].join(" ")));
+    assert_eq!(input.len(), 106);
+}
+
+#[test]
+fn any_generator_s_text_is_shrunk_with_a_validator() {
+    let generator = r#"BEGIN { srand(ARGV[1]); n = ARGV[2]; print n
+        for (i = 1; i <= n; i++) printf "%d%s", rand() * 1e9, i < n ? " " : "\n" }"#;
+    let validator = "NR == 1 { n = $1; ok = NF == 1 } NR == 2 { ok = ok && NF == n } END { exit !(ok && NR == 2) }";
+    let sandbox = with_programs("", generator, validator);
+    sandbox.write("subtle.rs", SUBTLE);
+    sandbox
+        .run(&STRESS.replace("'awk -f wrong.awk'", "subtle.rs").replace("echo 0", "head -n 1"))
+        .assert(1, &[]);
+    assert_eq!(sandbox.read("cases/stress-1.in").len(), 106);
+}
+
+#[test]
+fn a_grid_loses_rows_and_columns_along_with_their_counts() {
+    let generator = r#"BEGIN { srand(ARGV[1]); print 9, 12
+        for (r = 0; r < 9; r++) { for (c = 0; c < 12; c++) printf rand() < 0.2 ? "x" : "."; print "" } }"#;
+    let validator =
+        "NR == 1 { rows = $1; width = $2; bad = NF != 2; next } length($0) != width { bad = 1 }
+        END { exit bad || NR != rows + 1 }";
+    let sandbox = with_programs("/xx/ { hit = 1 } END { print hit + 0 }", generator, validator);
+    sandbox.run(STRESS).assert(1, &[]);
+    assert_eq!(sandbox.read("cases/stress-1.in"), "1 2\nxx\n");
+}
+
+#[test]
+fn a_candidate_that_fails_in_another_way_does_not_count() {
+    let solution = "$1 < 100 { exit 3 } { print ($1 >= 500) }";
+    let sandbox =
+        with_programs(solution, "BEGIN { print 987654 }", "END { exit NF != 1 || NR != 1 }");
+    sandbox.run(STRESS).assert(1, &["WA"]);
+    assert_eq!(sandbox.read("cases/stress-1.in"), "500\n");
+}
+
+#[test]
+fn an_invalid_input_is_the_generator_s_fault() {
+    let sandbox =
+        with_programs("{ print 1 }", "BEGIN { print 5 }", "{ print \"too big\"; exit 3 }");
+    sandbox.run(STRESS).assert(2, &["the generator is at fault", "too big"]);
+    assert!(!sandbox.path("cases").exists());
+}
+
+#[test]
+fn a_wrong_halloween_solution_comes_down_to_a_few_lines() {
+    let sandbox = Sandbox::new();
+    // It crashes on any house with a third ghost, and the checker forgives all else.
+    sandbox.write_script("wrong.sh", "! grep -q c");
+    sandbox.write_script("lenient.sh", "exit 0");
+    let arguments = "stress morning-after-halloween --run ./wrong.sh --checker ./lenient.sh --cases cases --seed 1 --seconds 60";
+    let mut command = sandbox.command(&Vec::from_iter(arguments.split(' ')));
+    finish(command.env("JUDGE_WORKSPACE", repository())).assert(1, &["RE"]);
+    let input = sandbox.read("cases/stress-1.in");
+    assert!(input.lines().count() <= 8 && input.len() <= 60, "{input}");
+}

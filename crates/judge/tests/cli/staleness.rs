@@ -1,0 +1,130 @@
+//! A verdict is never that of an older build, and Cargo is asked only when it must be.
+
+use crate::sandbox::{Sandbox, finish};
+use std::fs;
+
+const SOURCE: &str = r#"mod part;
+    fn main() {
+        let flag = if cfg!(flag) { "flag" } else { "-" };
+        let feature = if cfg!(feature = "extra") { "extra" } else { "-" };
+        let variable = option_env!("STALENESS").unwrap_or("-");
+        println!("own-1 {} {} {} {flag} {feature} {variable}", part::WORD, include_str!("../word.txt").trim(), tools::word());
+    }"#;
+
+/// It has no crates from the registry, so that a change of flags rebuilds little.
+fn workspace(name: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let files = format!(
+        "--- Cargo.toml\n[workspace]\nresolver = '3'\nmembers = ['crates/problems/*']
+--- crates/problems/{name}/Cargo.toml\n[package]\nname = '{name}'\nedition = '2021'\n[package.metadata.judge]
+[features]\nextra = []\n[dependencies]\ntools.path = '../../tools'
+--- crates/problems/{name}/src/main.rs\n#![allow(unexpected_cfgs)]\n{SOURCE}
+--- crates/problems/{name}/src/part.rs\npub const WORD: &str = \"module-1\";
+--- crates/problems/{name}/word.txt\nincluded-1
+--- crates/tools/Cargo.toml\n[package]\nname = 'tools'\nedition = '2021'\n[dependencies]\ninner.path = '../inner'
+--- crates/tools/src/lib.rs\npub fn word() -> String {{ format!(\"library-1 {{}}\", inner::WORD) }}
+--- crates/inner/Cargo.toml\n[package]\nname = 'inner'\nedition = '2021'
+--- crates/inner/src/lib.rs\npub const WORD: &str = \"inner-1\";"
+    );
+    sandbox
+        .write_all(".", &files)
+        .write_script("bin/cargo", &format!("echo $1 >> asked; exec {} \"$@\"", env!("CARGO")));
+    sandbox
+}
+
+/// What the solution prints, and how often Cargo was started for it.
+fn run(sandbox: &Sandbox, name: &str, variables: &[(&str, &str)]) -> (String, usize) {
+    let mut command = sandbox.write("asked", "").command(&["run", name]);
+    command.env("CARGO", sandbox.path("bin/cargo")).env("CARGO_TARGET_DIR", sandbox.path("target"));
+    let outcome = finish(command.envs(variables.iter().copied())).assert(0, &[]);
+    (outcome.stdout, sandbox.read("asked").lines().count())
+}
+
+#[test]
+fn a_change_is_noticed_though_the_file_keeps_its_size_and_its_date() {
+    let sandbox = workspace("dated");
+    assert_eq!(run(&sandbox, "dated", &[]).1, 1);
+    assert_eq!(run(&sandbox, "dated", &[]).1, 0);
+    let changes = [
+        ("problems/dated/src/main.rs", "own", false),
+        ("problems/dated/src/part.rs", "module", false),
+        ("problems/dated/word.txt", "included", false),
+        ("tools/src/lib.rs", "library", true),
+        ("inner/src/lib.rs", "inner", true),
+    ];
+    for (file, word, needs_cargo) in changes {
+        let (file, new) = (format!("crates/{file}"), format!("{word}-2"));
+        let date = fs::metadata(sandbox.path(&file)).unwrap().modified().unwrap();
+        sandbox.replace(&file, &format!("{word}-1"), &new);
+        fs::File::options()
+            .write(true)
+            .open(sandbox.path(&file))
+            .unwrap()
+            .set_modified(date)
+            .unwrap();
+        let (output, asked) = run(&sandbox, "dated", &[]);
+        assert!(output.contains(&new), "{file}: {output}");
+        assert_eq!(asked > 0, needs_cargo, "{file}");
+    }
+}
+
+#[test]
+fn a_change_to_a_manifest_the_configuration_or_the_toolchain_is_noticed() {
+    let sandbox = workspace("configured");
+    let output = |variables: &[(&str, &str)]| run(&sandbox, "configured", variables).0;
+    let plain = output(&[]);
+    assert!(plain.ends_with("- - -\n"));
+    assert!(output(&[("RUSTFLAGS", "--cfg flag")]).contains("flag"));
+    assert_eq!(output(&[]), plain);
+    assert!(output(&[("STALENESS", "set")]).contains("set"));
+
+    sandbox.write(".cargo/config.toml", "[env]\nSTALENESS = 'configured'");
+    assert!(output(&[]).contains("configured"));
+    sandbox.replace(
+        "crates/problems/configured/Cargo.toml",
+        "extra = []",
+        "extra = []\ndefault = ['extra']",
+    );
+    assert!(output(&[]).contains("extra"));
+
+    let rustc = sandbox.path("bin/rustc");
+    let compiler = [("RUSTC", rustc.to_str().unwrap())];
+    sandbox.write_script("bin/rustc", "exec rustc \"$@\"");
+    assert!(!output(&compiler).contains("flag"));
+    sandbox.write_script("bin/rustc", "exec rustc \"$@\" --cfg flag");
+    assert!(output(&compiler).contains("flag"));
+
+    assert_eq!(run(&sandbox, "configured", &compiler).1, 0);
+    sandbox.write("Cargo.lock", sandbox.read("Cargo.lock") + "\n");
+    assert_eq!(run(&sandbox, "configured", &compiler).1, 1);
+}
+
+#[test]
+fn a_build_script_s_own_inputs_count() {
+    let sandbox = workspace("scripted");
+    let script = r#"fn main() {
+        println!("cargo::rerun-if-changed=data");
+        println!("cargo::rustc-env=STALENESS={}", std::fs::read_to_string("data").unwrap());
+    }"#;
+    run(&sandbox, "scripted", &[]);
+    sandbox.write("later", "second");
+    sandbox
+        .write("crates/problems/scripted/build.rs", script)
+        .write("crates/problems/scripted/data", "first");
+    assert!(run(&sandbox, "scripted", &[]).0.contains("first"));
+    fs::rename(sandbox.path("later"), sandbox.path("crates/problems/scripted/data")).unwrap();
+    assert!(run(&sandbox, "scripted", &[]).0.contains("second"));
+}
+
+#[test]
+fn a_save_in_the_middle_of_a_build_is_not_taken_as_built() {
+    let sandbox = workspace("raced");
+    let part = "crates/problems/raced/src/part.rs";
+    let saving = format!(
+        "rustc \"$@\" || exit; case \"$*\" in *raced/src/main.rs*) sed -i s/module-1/module-2/ {part};; esac"
+    );
+    let rustc = sandbox.write_script("bin/rustc", &saving).path("bin/rustc");
+    let compiler = [("RUSTC", rustc.to_str().unwrap())];
+    assert!(run(&sandbox, "raced", &compiler).0.contains("module-1"));
+    assert!(run(&sandbox, "raced", &compiler).0.contains("module-2"));
+}
