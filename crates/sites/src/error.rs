@@ -10,12 +10,14 @@ pub enum Error {
     #[error("cannot reach {url}: {cause}")]
     Unreachable { url: String, cause: String },
     /// The request may have been acted on.
-    #[error("no whole reply from {url}: {cause}")]
+    #[error("the request to {url} failed: {cause}")]
     Broken { url: String, cause: String },
     #[error("{url} answered with status {status}{}", after_colon(words))]
     Status { url: String, status: u16, words: String },
     #[error("cannot use the reply from {url}: {cause}")]
     Unexpected { url: String, cause: String },
+    #[error("{url} redirects to {origin}, and your account goes only where its own settings say")]
+    LeadsElsewhere { url: String, origin: String },
     #[error("the judge refused the submission{}", after_colon(words))]
     Refused { words: String },
     #[error("{cause}\nThe submission may have arrived. Look at {page} before you send it again.")]
@@ -29,6 +31,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the judge is there and says no, so that asking again is unlikely to help.
+    pub(crate) fn is_denial(&self) -> bool {
+        matches!(self, Error::Status { status: 400..=404, .. } | Error::LeadsElsewhere { .. })
+    }
+
     pub(crate) fn status(&self) -> Option<u16> {
         match self {
             Error::Status { status, .. } => Some(*status),

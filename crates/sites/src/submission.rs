@@ -6,7 +6,9 @@ use crate::{Language, Link, Patience};
 use std::thread;
 use std::time::Instant;
 
-/// How many polls in a row may be turned away, rather than fail, before waiting is pointless.
+/// How many polls in a row may fail, which takes about a minute, before waiting is pointless.
+const MOST_FAULTS: u32 = 20;
+/// The same for polls that the judge turns away.
 const MOST_DENIALS: u32 = 5;
 
 /// The problem to submit to.
@@ -107,7 +109,7 @@ impl Submission {
     pub fn follow(mut self, mut on_progress: impl FnMut(&Progress)) -> Result<Verdict> {
         let Submitter { session, patience, .. } = &mut self.submitter;
         let start = Instant::now();
-        let (mut pause, mut shown, mut denials) = (patience.pause, None, 0);
+        let (mut pause, mut shown, mut faults, mut denials) = (patience.pause, None, 0, 0);
         loop {
             let fault = match session.poll(&self.id) {
                 Ok(State::Done(verdict)) => return Ok(verdict),
@@ -120,10 +122,10 @@ impl Submission {
                 }
                 Err(fault) => Some(fault),
             };
-            let is_denied = matches!(fault.as_ref().and_then(Error::status), Some(400..=404));
-            denials = if is_denied { denials + 1 } else { 0 };
+            faults = if fault.is_some() { faults + 1 } else { 0 };
+            denials = if fault.as_ref().is_some_and(Error::is_denial) { denials + 1 } else { 0 };
             let left = patience.verdict.saturating_sub(start.elapsed());
-            if left.is_zero() || denials == MOST_DENIALS {
+            if left.is_zero() || faults == MOST_FAULTS || denials == MOST_DENIALS {
                 let (waited, fault) = (start.elapsed(), fault.map(Box::new));
                 return Err(Error::GaveUp { waited, fault, page: self.page });
             }

@@ -73,8 +73,11 @@ fn parse(text: &str, values: &mut Values) -> std::result::Result<(), String> {
         let Some((key, value)) = line.split_once([':', '=']) else {
             return Err(format!("has no `key: value` on line {}", index + 1));
         };
+        let value = value.trim();
+        let value =
+            value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
         if !value.is_empty() {
-            values.insert(format!("{section}.{}", key.trim()).to_lowercase(), value.trim().into());
+            values.insert(format!("{section}.{}", key.trim()).to_lowercase(), value.into());
         }
     }
     Ok(())

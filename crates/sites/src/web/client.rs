@@ -117,10 +117,8 @@ impl Client {
             body = body.filter(|_| reply.status >= 307);
             url = url.follow(location).ok_or_else(|| reply.unexpected("it redirects nowhere"))?;
             if self.confined_to.as_ref().is_some_and(|origins| !origins.contains(&url.origin())) {
-                return Err(reply.unexpected(format!(
-                    "it redirects to {}, and your account goes only where its own settings say",
-                    url.origin()
-                )));
+                let origin = self.secrets.hide(&url.origin());
+                return Err(Error::LeadsElsewhere { url: start.to_string(), origin });
             }
         }
         Err(Error::Unexpected { url: start.to_string(), cause: "it redirects without end".into() })

@@ -120,6 +120,9 @@ fn polling_backs_off_and_gives_up_with_the_link() {
     assert!(server.requests(POLL).len() <= 11);
 
     home.environment.patience.verdict = Duration::from_secs(600);
+    home.environment.patience.pause = Duration::from_millis(1);
+    server.on(POLL, [status(500, "Down")]);
+    fails(submit(&home), &["Down", &page]);
     server.on(POLL, [status(403, "Not yours")]);
     fails(submit(&home), &["Not yours", &page]);
 }
@@ -132,6 +135,8 @@ fn a_redirect_is_followed_only_within_the_account_s_own_origin() {
     submit(&home).unwrap();
     assert_eq!(server.requests("POST /submit")[0].headers["cookie"], "a=b");
 
+    server.on(POLL, [with_header(302, &format!("Location: {}/x", stranger.url))]);
+    fails(submit(&home), &["redirects to", "The submission arrived"]);
     server.on("POST /login", [with_header(307, &format!("Location: {}/login", stranger.url))]);
     fails(submit(&home), &["redirects to", &stranger.url]);
     assert!(stranger.requests("").is_empty());
@@ -158,7 +163,7 @@ fn the_account_s_file_is_read_as_people_save_it_and_never_quoted() {
     assert_eq!(server.requests("POST /login")[0].body, "user=me&script=true&password=a%3Ab");
 
     let shared = Home::new(&[]).with_file("kattisrc", &format!("{host}[user]\nusername: all"));
-    submit(&shared.with_file(".kattisrc", "[user]\nusername: me\ntoken: t")).unwrap();
+    submit(&shared.with_file(".kattisrc", "[user]\nusername: \"me\"\ntoken: t")).unwrap();
     assert_eq!(server.requests("POST /login")[1].body, "user=me&script=true&token=t");
 
     fails(submit(&Home::new(&[])), &[".kattisrc is missing", "/download/kattisrc"]);
