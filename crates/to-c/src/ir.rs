@@ -1,6 +1,6 @@
 //! The program between WebAssembly and C: blocks of statements, whose values are expression trees.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     I32,
     I64,
@@ -22,7 +22,7 @@ impl Type {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Signature {
     pub parameters: Vec<Type>,
     pub result: Option<Type>,
@@ -89,13 +89,13 @@ impl Expr {
         if let Expr::Apply(_, operands) = self { operands } else { &[] }
     }
 
-    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Expr)) {
+    pub fn visit<'a>(&'a self, visitor: &mut dyn FnMut(&'a Expr)) {
         self.operands().iter().for_each(|operand| operand.visit(visitor));
         visitor(self);
     }
 
     /// Operands come before what they belong to.
-    pub fn rewrite(&mut self, rewriter: &mut impl FnMut(&mut Expr)) {
+    pub fn rewrite(&mut self, rewriter: &mut dyn FnMut(&mut Expr)) {
         if let Expr::Apply(_, operands) = self {
             operands.iter_mut().for_each(|operand| operand.rewrite(rewriter));
         }
@@ -228,17 +228,17 @@ impl Block {
         self.statements.iter_mut().map(Statement::value_mut).chain(self.exit.value_mut())
     }
 
-    pub fn rename(&mut self, name: impl Fn(usize) -> usize) {
+    pub fn rename(&mut self, name: &dyn Fn(usize) -> usize) {
         for statement in &mut self.statements {
             if let Statement::Set(variable, _) = statement {
                 *variable = name(*variable);
             }
         }
-        self.values_mut().for_each(|value| rename(value, &name));
+        self.values_mut().for_each(|value| rename(value, name));
     }
 }
 
-pub fn rename(value: &mut Expr, name: impl Fn(usize) -> usize) {
+pub fn rename(value: &mut Expr, name: &dyn Fn(usize) -> usize) {
     value.rewrite(&mut |part| {
         if let Expr::Variable(variable) = part {
             *variable = name(*variable);
@@ -267,13 +267,13 @@ impl Function {
         self.blocks.len() - 1
     }
 
-    pub fn visit<'a>(&'a self, mut visitor: impl FnMut(&'a Expr)) {
-        self.blocks.iter().flat_map(Block::values).for_each(|value| value.visit(&mut visitor));
+    pub fn visit<'a>(&'a self, visitor: &mut dyn FnMut(&'a Expr)) {
+        self.blocks.iter().flat_map(Block::values).for_each(|value| value.visit(visitor));
     }
 
-    pub fn rewrite(&mut self, mut rewriter: impl FnMut(&mut Expr)) {
+    pub fn rewrite(&mut self, rewriter: &mut dyn FnMut(&mut Expr)) {
         let values = self.blocks.iter_mut().flat_map(Block::values_mut);
-        values.for_each(|value| value.rewrite(&mut rewriter));
+        values.for_each(|value| value.rewrite(rewriter));
     }
 
     /// Keeps just these blocks, in this order. They jump to no others.

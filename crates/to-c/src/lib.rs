@@ -11,6 +11,7 @@ mod error;
 mod ir;
 mod notices;
 mod optimise;
+mod order;
 mod refusals;
 mod rust;
 #[cfg(test)]
@@ -19,8 +20,7 @@ mod wasm;
 
 pub use cc::compile;
 pub use error::Error;
-use std::cmp::{self, Reverse};
-use std::collections::BTreeMap;
+use std::cmp;
 use std::path::Path;
 
 /// What to add to the message when a case passes natively and fails as C.
@@ -85,10 +85,14 @@ pub fn translate(request: &Request, folder: &Path) -> Result<Translation, Error>
 fn finish(request: &Request, draft: &c::Draft, level: &'static str) -> Translation {
     let comment = notices::comment(request.origin, request.source);
     let (code, sections) = draft.finish();
-    let mut sizes = BTreeMap::from([("the licence notices".to_string(), comment.len())]);
-    sections.into_iter().for_each(|(name, size)| *sizes.entry(name).or_default() += size);
-    let mut parts: Vec<_> = sizes.into_iter().collect();
-    parts.sort_by_key(|(_, size)| Reverse(*size));
+    let mut parts = vec![("the licence notices".to_string(), comment.len())];
+    for (name, size) in sections {
+        match parts.iter_mut().find(|part| part.0 == name) {
+            Some(part) => part.1 += size,
+            None => parts.push((name, size)),
+        }
+    }
+    order::sort(&mut parts, |part| -(part.1 as isize));
     let text = comment + &code;
     Translation { size: text.len() + text.lines().count(), text, level, parts }
 }

@@ -127,6 +127,14 @@ fn a_program_that_reads_a_number_and_prints_one_is_small() {
 }
 
 #[test]
+fn the_file_is_the_same_wherever_it_is_made() {
+    let Some(bench) = Bench::new() else { return };
+    let source = "fn main() { println!(\"{} {}\", file!(), std::io::stdin().lines().count()) }";
+    let elsewhere = translate(&bench.request(source), &bench.path().join("elsewhere")).unwrap();
+    assert!(bench.translate(source).unwrap().text == elsewhere.text);
+}
+
+#[test]
 fn sorting_and_the_collections_work() {
     let Some(bench) = Bench::new() else { return };
     bench.check(include_str!("programs/collections.rs"), &BUILDS[..2], &[&numbers()]);

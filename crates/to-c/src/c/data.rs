@@ -11,8 +11,8 @@
 use super::powers;
 use crate::ir::{Expr, Program, Signature};
 use crate::optimise::Reach;
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use crate::order::sort;
+use std::collections::HashMap;
 
 const BASE: u64 = 91;
 const LONGEST_COPY: usize = (BASE * BASE - 1) as usize;
@@ -23,7 +23,7 @@ pub struct Layout {
     addresses: HashMap<usize, u32>,
     pointers: HashMap<usize, u32>,
     /// For each type that is called through a pointer, its functions. Their pointers are in a row.
-    pub tables: BTreeMap<Signature, Vec<usize>>,
+    pub tables: Vec<(Signature, Vec<usize>)>,
     /// Memory up to the last byte that is not zero.
     pub image: Vec<u8>,
     pub end: u64,
@@ -33,13 +33,17 @@ pub struct Layout {
 
 impl Layout {
     pub fn of(program: &Program, reach: &Reach) -> Self {
-        let mut pointed_at: Vec<_> = reach.pointers.iter().copied().collect();
-        pointed_at.sort_by_key(|&index| &program.functions[index].signature);
-        let table = |signature: &Signature| {
-            let fits = |&index: &usize| program.functions[index].signature == *signature;
-            (signature.clone(), pointed_at.iter().copied().filter(fits).collect())
+        let table_of = |index: usize| {
+            let signature = &program.functions[index].signature;
+            reach.signatures.iter().position(|called| called == signature)
         };
-        let tables = reach.signatures.iter().map(table).collect();
+        let mut pointed_at: Vec<_> = reach.pointers.ones().collect();
+        sort(&mut pointed_at, |&index| table_of(index).map_or(isize::MAX, |table| table as isize));
+        let mut tables: Vec<_> =
+            reach.signatures.iter().map(|called| (called.clone(), Vec::new())).collect();
+        for &index in &pointed_at {
+            table_of(index).into_iter().for_each(|table| tables[table].1.push(index));
+        }
         let pointers = pointed_at.into_iter().zip(1..).collect();
 
         // Small things get the short addresses, and zeros come last, where they need no string.
@@ -47,11 +51,11 @@ impl Layout {
             let segment = &program.segments[index];
             segment.pointers.is_empty() && segment.bytes.iter().all(|&byte| byte == 0)
         };
-        let mut order: Vec<_> = reach.segments.iter().copied().collect();
-        order.sort_by_cached_key(|&index| {
-            let segment = &program.segments[index];
-            let large = Some(segment.bytes.len()).filter(|&size| size > 256);
-            (large.is_some() && is_zero(index), large, Reverse(segment.alignment))
+        let mut order: Vec<_> = reach.segments.ones().collect();
+        sort(&mut order, |&index| match program.segments[index].bytes.len() as isize {
+            ..=256 => -(program.segments[index].alignment as isize),
+            size if is_zero(index) => isize::MAX / 2 + size,
+            size => size,
         });
         // Nothing may be at the null address.
         let (mut addresses, mut end) = (HashMap::new(), 1_u64);

@@ -146,7 +146,7 @@ pub struct Writer<'a> {
 }
 
 pub fn dispatcher(layout: &Layout, signature: &Signature) -> String {
-    format!("dispatch{}", layout.tables.range(..signature).count())
+    format!("dispatch{}", layout.tables.iter().take_while(|table| table.0 != *signature).count())
 }
 
 impl Writer<'_> {

@@ -3,7 +3,8 @@
 //! Each round writes the text as cheaply as the phrases so far allow, drops those that no longer
 //! pay, and adds the repeats that would save most.
 
-use std::cmp::Reverse;
+use crate::order::sort;
+use std::collections::HashSet;
 
 /// The letters that can be a name by themselves.
 pub const SHORT_NAMES: usize = 52;
@@ -45,9 +46,9 @@ pub fn find(tokens: &[Token], text: &[Symbol]) -> Grammar {
     let mut counts = vec![0; tokens.len()];
     text.iter().for_each(|&token| counts[token] += 1);
     for round in 0.. {
-        phrases
-            .sort_by(|first, second| (first.0.len(), &first.0).cmp(&(second.0.len(), &second.0)));
-        phrases.dedup_by(|first, second| first.0 == second.0);
+        let mut seen = HashSet::new();
+        phrases.retain(|phrase| seen.insert(phrase.0.clone()));
+        sort(&mut phrases, |phrase| phrase.0.len() as isize);
         counts.truncate(tokens.len());
         counts.extend(phrases.iter().map(|phrase| phrase.1));
         let grammar = parse(&Prices::new(tokens, &counts), text, &phrases);
@@ -78,7 +79,7 @@ impl<'a> Prices<'a> {
         let fixed = |symbol: Symbol| tokens.get(symbol).and_then(|token| token.length);
         let mut names: Vec<_> =
             (0..counts.len()).filter(|&symbol| fixed(symbol).is_none()).collect();
-        names.sort_by_key(|&symbol| Reverse(counts[symbol]));
+        sort(&mut names, |&symbol| -(counts[symbol] as isize));
         let mut lengths: Vec<_> =
             (0..counts.len()).map(|symbol| fixed(symbol).unwrap_or(2)).collect();
         names.iter().take(SHORT_NAMES).for_each(|&symbol| lengths[symbol] = 1);
@@ -241,13 +242,13 @@ fn best_repeats(prices: &Prices, grammar: &Grammar) -> Vec<(Vec<Symbol>, usize)>
             candidates.push((gain, starts.clone(), length));
         }
         starts.retain(|&start| reach[start] > length);
-        starts.sort_by_key(|&start| text[start + length]);
+        sort(&mut starts, |&start| text[start + length] as isize);
         let longer = starts.chunk_by(|first, second| text[first + length] == text[second + length]);
         groups.extend(
             longer.filter(|group| group.len() > 1).map(|group| (group.to_vec(), length + 1)),
         );
     }
-    candidates.sort_by_key(|candidate| Reverse(candidate.0));
+    sort(&mut candidates, |candidate| -candidate.0);
 
     let floor = candidates.first().map_or(0, |best| best.0 / 2 - 4).max(0);
     let mut chosen = Vec::new();

@@ -2,7 +2,7 @@
 
 use super::phrases::{self, Symbol, Token};
 use super::tokens;
-use std::cmp::Reverse;
+use crate::order::sort;
 use std::collections::HashMap;
 
 /// Lines are broken at the first space after this many bytes.
@@ -53,13 +53,14 @@ pub fn shorten(sections: &[&str]) -> Shortened {
     let phrase_names: Vec<_> =
         (0..grammar.phrases.len()).map(|phrase| format!("phrase{phrase}")).collect();
     spellings.extend(phrase_names.iter().map(String::as_str));
-    let mut counts = HashMap::<_, usize>::new();
-    for (spelling, count) in spellings.iter().zip(&grammar.counts) {
-        *counts.entry(*spelling).or_default() += count;
+    let (mut counts, mut own) = (HashMap::new(), Vec::new());
+    for (&spelling, count) in spellings.iter().zip(&grammar.counts) {
+        *counts.entry(spelling).or_insert_with(|| {
+            own.extend(tokens::is_own(spelling).then_some(spelling));
+            0
+        }) += count;
     }
-    let mut own: Vec<_> =
-        counts.keys().copied().filter(|spelling| tokens::is_own(spelling)).collect();
-    own.sort_by_key(|spelling| (Reverse(counts[spelling]), *spelling));
+    sort(&mut own, |spelling| -(counts[spelling] as isize));
     let new_names: HashMap<_, _> = own.into_iter().zip(names()).collect();
     let spell =
         |symbol: Symbol| new_names.get(spellings[symbol]).map_or(spellings[symbol], String::as_str);

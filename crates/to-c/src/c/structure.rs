@@ -6,7 +6,8 @@ use super::expression::Writer;
 use super::local_name;
 use crate::ir::{Exit, Expr, Function, Statement};
 use crate::optimise::negate;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::order::sort;
+use fixedbitset::FixedBitSet;
 use std::ops::Range;
 
 /// Visual C++ 2008 gives up at 128 levels.
@@ -29,7 +30,7 @@ enum Node {
     /// With no semicolon yet.
     Statement(String),
     Goto(usize),
-    Switch(String, BTreeMap<usize, Vec<usize>>),
+    Switch(String, Vec<(usize, usize)>),
     If(Expr, Vec<Node>, Vec<Node>),
     /// With a condition, a `do` loop.
     Loop(Vec<Node>, Option<Expr>),
@@ -48,15 +49,16 @@ struct Context {
 struct Builder<'a> {
     writer: &'a Writer<'a>,
     steps: Vec<Step<'a>>,
-    placed: BTreeSet<usize>,
+    placed: FixedBitSet,
     /// The positions that a `goto` leads to.
-    labels: BTreeSet<usize>,
+    labels: FixedBitSet,
 }
 
 pub fn body(function: &Function, writer: &Writer) -> String {
     let steps = flatten(function, writer);
     let end = steps.len();
-    let mut builder = Builder { writer, steps, placed: BTreeSet::new(), labels: BTreeSet::new() };
+    let none = FixedBitSet::with_capacity(end);
+    let mut builder = Builder { writer, steps, placed: none.clone(), labels: none };
     let nodes = builder.build(0..end, Context { after: end, ..Context::default() });
     builder.write_all(&nodes)
 }
@@ -130,7 +132,7 @@ impl Builder<'_> {
     }
 
     fn place_label(&mut self, position: usize, nodes: &mut Vec<Node>) {
-        if self.placed.insert(position) {
+        if !self.placed.put(position) {
             nodes.push(Node::Label(position));
         }
     }
@@ -205,23 +207,21 @@ impl Builder<'_> {
                 }
             }
             Step::Switch(value, cases) => {
-                let mut groups = BTreeMap::<_, Vec<_>>::new();
-                cases
-                    .iter()
-                    .for_each(|&(case, target)| groups.entry(target).or_default().push(case));
-                self.labels.extend(groups.keys().filter(|&&target| target != end));
-                Node::Switch(self.writer.tested(value), groups)
+                let mut cases = cases.clone();
+                sort(&mut cases, |case| case.1 as isize);
+                self.labels.extend(cases.iter().map(|case| case.1).filter(|&target| target != end));
+                Node::Switch(self.writer.tested(value), cases)
             }
         }
     }
 
     fn shown<'a>(&self, nodes: &'a [Node]) -> Vec<&'a Node> {
-        let is_unused = |node: &Node| matches!(node, Node::Label(at) if !self.labels.contains(at));
+        let is_unused = |node: &Node| matches!(node, Node::Label(at) if !self.labels.contains(*at));
         nodes.iter().filter(|node| !is_unused(node)).collect()
     }
 
     fn label(&self, position: usize) -> String {
-        local_name(self.labels.range(..position).count())
+        local_name(self.labels.count_ones(..position))
     }
 
     fn write_all(&self, nodes: &[Node]) -> String {
@@ -254,12 +254,13 @@ impl Builder<'_> {
             Node::Expression(text) | Node::Statement(text) => format!("{text};"),
             Node::Goto(target) if *target == self.steps.len() => "return;".to_string(),
             Node::Goto(target) => format!("goto {};", self.label(*target)),
-            Node::Switch(value, groups) => {
-                let group = |(target, cases): (&usize, &Vec<usize>)| {
-                    let cases: String = cases.iter().map(|case| format!("case {case}:")).collect();
-                    cases + &self.write(&Node::Goto(*target))
-                };
-                format!("switch({value}){{{}}}", groups.iter().map(group).collect::<String>())
+            Node::Switch(value, cases) => {
+                let mut text = format!("switch({value}){{");
+                for group in cases.chunk_by(|first, second| first.1 == second.1) {
+                    text.extend(group.iter().map(|(case, _)| format!("case {case}:")));
+                    text += &self.write(&Node::Goto(group[0].1));
+                }
+                text + "}"
             }
             Node::If(condition, first, second) if self.shown(second).is_empty() => {
                 format!("if({}){}", tested(condition), self.write_one(first, false))

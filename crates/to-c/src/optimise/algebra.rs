@@ -5,7 +5,7 @@ use crate::ir::{Exit, Expr, Function, Operation, Statement, Type};
 use std::mem::replace;
 
 pub fn simplify(function: &mut Function) {
-    function.rewrite(|value| {
+    function.rewrite(&mut |value| {
         while let Some(shorter) = shorten(value) {
             *value = shorter;
         }

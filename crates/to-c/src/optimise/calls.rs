@@ -3,7 +3,8 @@
 use super::Liveness;
 use crate::ir::{Block, ENTER, Exit, Expr, Function, LEAVE, Operation, Program};
 use crate::ir::{Signature, Statement};
-use std::collections::{BTreeSet, HashMap};
+use fixedbitset::FixedBitSet;
+use std::collections::HashMap;
 
 /// What running the program may need.
 #[derive(Default)]
@@ -12,31 +13,34 @@ pub struct Reach {
     pub functions: Vec<usize>,
     pub imports: Vec<usize>,
     /// The functions whose address is taken, even if nothing could call them through it.
-    pub pointers: BTreeSet<usize>,
-    pub segments: BTreeSet<usize>,
+    pub pointers: FixedBitSet,
+    pub segments: FixedBitSet,
     /// What is called through a pointer.
-    pub signatures: BTreeSet<Signature>,
-    seen: BTreeSet<usize>,
+    pub signatures: Vec<Signature>,
+    seen: FixedBitSet,
 }
 
 impl Reach {
     pub fn of(program: &Program) -> Self {
         let mut reach = Reach::default();
+        reach.seen.grow(program.functions.len());
+        reach.pointers.grow(program.functions.len());
+        reach.segments.grow(program.segments.len());
         reach.add_function(program, program.entry);
         loop {
-            let is_new = |index: &&usize| {
+            let is_new = |&index: &usize| {
                 !reach.seen.contains(index)
-                    && reach.signatures.contains(&program.functions[**index].signature)
+                    && reach.signatures.contains(&program.functions[index].signature)
             };
-            let Some(&index) = reach.pointers.iter().find(is_new) else { return reach };
+            let Some(index) = reach.pointers.ones().find(is_new) else { return reach };
             reach.add_function(program, index);
         }
     }
 
     fn add_function(&mut self, program: &Program, index: usize) {
         let function = &program.functions[index];
-        if self.seen.insert(index) {
-            function.visit(|part| self.add(program, part));
+        if !self.seen.put(index) {
+            function.visit(&mut |part| self.add(program, part));
             if function.blocks.is_empty() { &mut self.imports } else { &mut self.functions }
                 .push(index);
         }
@@ -47,13 +51,15 @@ impl Reach {
         while let Some(part) = waiting.pop() {
             match part {
                 Expr::Apply(Operation::Call(callee), _) => self.add_function(program, *callee),
-                Expr::Apply(Operation::CallIndirect(signature), _) => {
-                    self.signatures.insert(signature.clone());
+                Expr::Apply(Operation::CallIndirect(signature), _)
+                    if !self.signatures.contains(signature) =>
+                {
+                    self.signatures.push(signature.clone());
                 }
                 Expr::Pointer(function) => {
                     self.pointers.insert(*function);
                 }
-                Expr::Address(segment, _) if self.segments.insert(*segment) => {
+                Expr::Address(segment, _) if !self.segments.put(*segment) => {
                     waiting.extend(program.segments[*segment].pointers.iter().map(|(_, to)| to));
                 }
                 _ => {}
@@ -74,9 +80,9 @@ pub fn trim(program: &mut Program) -> Vec<usize> {
         }
     }
 
-    let mut changed = BTreeSet::new();
+    let mut changed = FixedBitSet::with_capacity(program.functions.len());
     let mut kept_parameters = HashMap::new();
-    for &index in reach.functions.iter().filter(|index| !reach.pointers.contains(index)) {
+    for &index in reach.functions.iter().filter(|&&index| !reach.pointers[index]) {
         let function = &mut program.functions[index];
         if !is_read[index] && function.signature.result.take().is_some() {
             let exits = function.blocks.iter_mut().map(|block| &mut block.exit);
@@ -92,7 +98,7 @@ pub fn trim(program: &mut Program) -> Vec<usize> {
             let order = [&kept[..], &unused].concat();
             let kinds: Vec<_> = order.iter().map(|&old| function.variables[old]).collect();
             let name = |old| order.iter().position(|&moved| moved == old).unwrap_or(old);
-            function.blocks.iter_mut().for_each(|block| block.rename(name));
+            function.blocks.iter_mut().for_each(|block| block.rename(&name));
             function.variables[..kinds.len()].copy_from_slice(&kinds);
             function.signature.parameters = kinds[..kept.len()].to_vec();
             kept_parameters.insert(index, kept);
@@ -118,7 +124,7 @@ pub fn trim(program: &mut Program) -> Vec<usize> {
             });
         }
     }
-    changed.into_iter().collect()
+    changed.ones().collect()
 }
 
 /// Many a frame was there only to hold a panic's arguments. The function must have no other frame,
@@ -145,7 +151,7 @@ pub fn merge_twins(program: &mut Program) {
         }
         let mut changed = false;
         for &index in &functions {
-            program.functions[index].rewrite(|part| {
+            program.functions[index].rewrite(&mut |part| {
                 if let Expr::Apply(Operation::Call(callee), _) = part
                     && let Some(&twin) = twins.get(callee)
                 {

@@ -8,7 +8,8 @@ use super::Reach;
 use super::liveness::{self, Liveness};
 use crate::ir::{Block, ENTER, Effect, Exit, Expr, Function, LEAVE, Operation, Program};
 use crate::ir::{Statement, Type};
-use std::collections::{BTreeMap, BTreeSet};
+use fixedbitset::FixedBitSet;
+use std::collections::HashMap;
 
 pub fn remove(program: &mut Program) {
     let reach = Reach::of(program);
@@ -16,19 +17,16 @@ pub fn remove(program: &mut Program) {
         expose_pointer_cycles(program, &reach, index);
     }
     let graph = graph(program, &reach, false);
-    let descendants: BTreeMap<_, _> =
-        graph.keys().map(|&index| (index, descendants(&graph, index))).collect();
+    let descendants: Vec<_> = (0..graph.len()).map(|index| descendants(&graph, index)).collect();
     let mut merged = Vec::new();
-    for (&index, below) in descendants.iter().filter(|(index, below)| below.contains(index)) {
-        let others = below.iter().filter(|&other| *other != index);
-        let cycle = others.filter(|other| descendants[other].contains(&index));
-        let members: Vec<_> = [index].into_iter().chain(cycle.copied()).collect();
+    for &index in reach.functions.iter().filter(|&&index| descendants[index][index]) {
+        let is_member = |&other: &usize| other != index && descendants[other][index];
+        let mut members = vec![index];
+        members.extend(descendants[index].ones().filter(is_member));
         merged.push((index, merge(program, &members)));
     }
     merged.into_iter().for_each(|(index, function)| program.functions[index] = function);
 }
-
-type Graph = BTreeMap<usize, BTreeSet<usize>>;
 
 /// The solution's own functions that a call through a pointer might reach. With those of `std`,
 /// all formatting would look like one cycle.
@@ -38,7 +36,7 @@ fn candidates(program: &Program, reach: &Reach, operation: &Operation) -> Vec<us
         let function = &program.functions[*index];
         function.signature == *signature && is_own(function)
     };
-    reach.pointers.iter().copied().filter(fits).collect()
+    reach.pointers.ones().filter(fits).collect()
 }
 
 fn is_own(function: &Function) -> bool {
@@ -46,25 +44,28 @@ fn is_own(function: &Function) -> bool {
         && !function.name.contains("core::fmt::")
 }
 
-fn graph(program: &Program, reach: &Reach, with_pointers: bool) -> Graph {
-    let callees = |index: usize| {
-        let (function, mut callees) = (&program.functions[index], BTreeSet::new());
-        function.visit(|part| match part {
-            Expr::Apply(Operation::Call(callee), _) => callees.extend([callee]),
-            Expr::Apply(operation, _) if with_pointers && is_own(function) => {
+/// For each function, those that it calls.
+fn graph(program: &Program, reach: &Reach, with_pointers: bool) -> Vec<Vec<usize>> {
+    let mut graph = vec![Vec::new(); program.functions.len()];
+    for &index in &reach.functions {
+        let (function, callees) = (&program.functions[index], &mut graph[index]);
+        function.visit(&mut |part| match part {
+            Expr::Apply(Operation::Call(callee), _) => callees.push(*callee),
+            Expr::Apply(operation @ Operation::CallIndirect(_), _)
+                if with_pointers && is_own(function) =>
+            {
                 callees.extend(candidates(program, reach, operation));
             }
             _ => {}
         });
-        callees
-    };
-    reach.functions.iter().chain(&reach.imports).map(|&index| (index, callees(index))).collect()
+    }
+    graph
 }
 
-fn descendants(graph: &Graph, index: usize) -> BTreeSet<usize> {
-    let (mut found, mut waiting) = (BTreeSet::new(), vec![index]);
+fn descendants(graph: &[Vec<usize>], index: usize) -> FixedBitSet {
+    let (mut found, mut waiting) = (FixedBitSet::with_capacity(graph.len()), vec![index]);
     while let Some(caller) = waiting.pop() {
-        waiting.extend(graph[&caller].iter().filter(|&&callee| found.insert(callee)));
+        waiting.extend(graph[caller].iter().filter(|&&callee| !found.put(callee)));
     }
     found
 }
@@ -86,7 +87,7 @@ fn expose_pointer_cycles(program: &mut Program, reach: &Reach, index: usize) {
                 && let Some((pointer, arguments)) = operands.split_last()
             {
                 let mut callees = candidates(program, reach, operation);
-                callees.retain(|&callee| descendants(&graph, callee).contains(&index));
+                callees.retain(|&callee| descendants(&graph, callee).contains(index));
                 for callee in callees {
                     let after = *after.get_or_insert_with(|| function.add_block());
                     let targets = [function.add_block(), function.add_block()];
@@ -127,7 +128,7 @@ struct Member {
 
 struct Merger {
     function: Function,
-    members: BTreeMap<usize, Member>,
+    members: HashMap<usize, Member>,
     order: Vec<usize>,
 }
 
@@ -136,7 +137,7 @@ fn merge(program: &Program, indices: &[usize]) -> Function {
     let root = &program.functions[indices[0]];
     let mut function = Function { variables: Vec::new(), blocks: Vec::new(), ..root.clone() };
     let (start, end) = (function.add_block(), function.add_block());
-    let mut members = BTreeMap::new();
+    let mut members = HashMap::new();
     for &index in indices {
         let original = &program.functions[index];
         let (first_variable, entry) = (function.variables.len(), function.blocks.len());
@@ -188,7 +189,7 @@ impl Merger {
                 liveness::step_back(&mut live, statement);
             }
             let (mut block, mut current) = (block.clone(), entry + position);
-            block.rename(|variable| first_variable + variable);
+            block.rename(&|variable| first_variable + variable);
             block.exit.targets_mut().iter_mut().for_each(|target| *target += entry);
             for (statement, kept) in block.statements.into_iter().zip(kept_across.iter().rev()) {
                 self.add_statement(&mut current, statement, kept);

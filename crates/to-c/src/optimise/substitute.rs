@@ -21,7 +21,7 @@ pub fn calls(function: &mut Function) {
 
 fn substitute(function: &mut Function, most: Effect) {
     let mut uses = vec![0; function.variables.len()];
-    function.visit(|part| {
+    function.visit(&mut |part| {
         if let Expr::Variable(variable) = part {
             uses[*variable] += 1;
         }

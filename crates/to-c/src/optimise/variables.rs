@@ -2,6 +2,7 @@
 
 use super::liveness::{self, Liveness};
 use crate::ir::{Expr, Function, Operation, Statement, Type, rename};
+use crate::order::sort;
 use fixedbitset::FixedBitSet;
 use std::collections::HashMap;
 
@@ -48,14 +49,14 @@ pub fn split(function: &mut Function) {
     for (block, start) in function.blocks.iter_mut().zip(&at_start) {
         let mut current = start.clone();
         for statement in &mut block.statements {
-            rename(statement.value_mut(), |variable| current[&variable]);
+            rename(statement.value_mut(), &|variable| current[&variable]);
             if let Statement::Set(variable, _) = statement {
                 let new = fresh(&mut sets, *variable);
                 current.insert(std::mem::replace(variable, new), new);
             }
         }
         if let Some(value) = block.exit.value_mut() {
-            rename(value, |variable| current[&variable]);
+            rename(value, &|variable| current[&variable]);
         }
         for (variable, &next) in block.exit.targets().iter().flat_map(|&target| &at_start[target]) {
             sets.join(current[variable], next);
@@ -68,7 +69,7 @@ pub fn split(function: &mut Function) {
         let least = sets.find(member);
         names.push(if least == member { function.add_variable(kind) } else { names[least] });
     }
-    function.blocks.iter_mut().for_each(|block| block.rename(|variable| names[variable]));
+    function.blocks.iter_mut().for_each(|block| block.rename(&|variable| names[variable]));
 }
 
 /// Gives variables that are never live together one name, above all where one is a copy of another.
@@ -90,14 +91,14 @@ pub fn share(function: &mut Function) {
 
     // The busiest choose first, so that a few names do most of the work.
     let mut weights = vec![0; count];
-    function.visit(|part| {
+    function.visit(&mut |part| {
         if let Expr::Variable(variable) = part {
             weights[sets.find(*variable)] += 1;
         }
     });
     let parameters = function.signature.parameters.len();
     let mut order: Vec<_> = (0..count).filter(|&member| sets.find(member) == member).collect();
-    order[parameters..].sort_by_key(|&variable| std::cmp::Reverse(weights[variable]));
+    sort(&mut order[parameters..], |&variable| -weights[variable]);
     let (mut names, mut kinds) = (vec![usize::MAX; count], Vec::<Type>::new());
     for variable in order {
         let taken: FixedBitSet = clashes[variable]
@@ -112,7 +113,7 @@ pub fn share(function: &mut Function) {
     let names: Vec<_> = (0..count).map(|variable| names[sets.find(variable)]).collect();
     function.variables = kinds;
     for block in &mut function.blocks {
-        block.rename(|variable| names[variable]);
+        block.rename(&|variable| names[variable]);
         block.statements.retain(|statement| {
             statement.target().is_none_or(|target| *statement.value() != Expr::Variable(target))
         });

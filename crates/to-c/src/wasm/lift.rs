@@ -187,7 +187,7 @@ impl Lifter<'_> {
             self.emit(Statement::Do(store.of([address, value])));
         } else {
             let name = &self.function.name;
-            return Err(unsupported(&format!("the instruction {operator:?}, in `{name}`")));
+            return Err(unsupported(&format!("an unknown instruction in `{name}`")));
         }
         Ok(())
     }

@@ -45,14 +45,6 @@ pub fn read(bytes: &[u8]) -> Result<Program> {
         section_starts.extend(payload.as_section().map(|(_, range)| range.start));
         module.add(payload, &section_starts)?;
     }
-    for (&position, value) in &module.relocations {
-        let after = module.segment_starts.partition_point(|&start| start <= position);
-        if let Some(segment) = after.checked_sub(1) {
-            let offset = (position - module.segment_starts[segment]) as usize;
-            module.segments[segment].pointers.push((offset, value.clone()));
-        }
-    }
-    module.segments.iter_mut().for_each(|segment| segment.pointers.sort_by_key(|entry| entry.0));
 
     let imports = module.functions.len() - module.bodies.len();
     let mut functions = module.functions[..imports].to_vec();
@@ -189,7 +181,15 @@ impl<'a> Module<'a> {
             }
             (kind, _) => return Err(unsupported(&format!("the relocation {kind:?}"))),
         };
-        self.relocations.insert(start + u64::from(entry.offset), value);
+        // The data comes after the code.
+        let position = start + u64::from(entry.offset);
+        match self.segment_starts.partition_point(|&start| start <= position).checked_sub(1) {
+            Some(segment) => {
+                let offset = (position - self.segment_starts[segment]) as usize;
+                self.segments[segment].pointers.push((offset, value));
+            }
+            None => drop(self.relocations.insert(position, value)),
+        }
         Ok(())
     }
 }
