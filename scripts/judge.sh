@@ -24,7 +24,8 @@ build() {
     [[ -x $judge ]] || echo "Building the judge tool, which takes a minute or two once." >&2
     mkdir -p "$target/release"
     echo "$root" >"$stamp.$$"
-    if cargo build "${cargo[@]}" --release --target-dir "$target" --package judge </dev/null; then
+    if cargo build "${cargo[@]}" --release --config "$root/scripts/quick-build.toml" \
+        --target-dir "$target" --package judge </dev/null; then
         mv "$stamp.$$" "$stamp"
     else
         rm "$stamp.$$"

@@ -122,8 +122,11 @@ impl Catalog {
         for folder in path.ancestors() {
             let mut entries = in_package(folder)?;
             if entries.is_empty() && folder_of(folder).ends_with("testdata") {
-                entries =
-                    self.exactly(&folder.file_name().unwrap_or_default().to_string_lossy())?;
+                entries = self
+                    .in_folder_named(&folder.file_name().unwrap_or_default().to_string_lossy())?;
+                if entries.is_empty() {
+                    entries = self.all().unwrap_or_default();
+                }
                 entries.retain(|entry| {
                     entry
                         .problem
@@ -138,17 +141,14 @@ impl Catalog {
         Ok(Vec::new())
     }
 
-    /// Reads only one manifest where the problem's folder has its name, as is usual.
-    fn exactly(&self, name: &str) -> Result<Vec<Entry>> {
+    /// Finds a problem whose folder has its name, as is usual, and reads no other manifest.
+    fn in_folder_named(&self, name: &str) -> Result<Vec<Entry>> {
         let Some(workspace) = self.workspace()? else { return Ok(Vec::new()) };
         let mut entries = Vec::new();
         for folder in workspace.folders_named(name) {
             if folder.join("Cargo.toml").is_file() {
                 entries.extend(problems_of(&Member::read(&folder)?, &workspace));
             }
-        }
-        if !entries.iter().any(|entry| entry.name == name) {
-            entries = self.all()?;
         }
         entries.retain(|entry| entry.name == name);
         Ok(entries)
@@ -162,15 +162,18 @@ impl Catalog {
             return Ok(vec![Entry { name: name.into(), problem: self.of_file(name) }]);
         }
         // A problem of a contest, from within it or by its folder.
-        let mut entries =
-            if name.contains('/') { in_package(folder_of(path))? } else { self.current()? };
+        let mut entries = if name.contains('/') {
+            in_package(folder_of(path))?
+        } else {
+            self.current().unwrap_or_default()
+        };
         let alias = format!("/{}", path.file_name().unwrap_or_default().to_string_lossy());
         entries.retain(|entry| entry.name.ends_with(&alias));
         if entries.is_empty() {
-            entries = self.exactly(name)?;
+            entries = self.in_folder_named(name)?;
         }
-        if entries.is_empty() {
-            entries = if name.contains(['/', '.']) { self.at(path)? } else { in_package(path)? };
+        if entries.is_empty() && name.contains(['/', '.']) {
+            entries = self.at(path)?;
         }
         if entries.is_empty() { matching(self.all()?, name) } else { Ok(entries) }
     }
@@ -215,12 +218,15 @@ fn in_package(folder: &Path) -> Result<Vec<Entry>> {
     Ok(problems_of(&member, &workspace))
 }
 
-/// All that fit a pattern, or the one with that ending.
+/// All that fit a pattern or belong to a contest, or the one with that ending.
 fn matching(mut entries: Vec<Entry>, name: &str) -> Result<Vec<Entry>> {
     let pattern = glob::Pattern::new(name).ok().filter(|_| name.contains(['*', '?', '[']));
+    let is_contest =
+        |entry: &Entry| entry.name.split_once('/').is_some_and(|(contest, _)| contest == name);
     let closeness = |entry: &Entry| match (&pattern, entry.name.strip_suffix(name)) {
         (Some(pattern), _) => u8::from(pattern.matches(&entry.name)),
         (None, Some("")) => 3,
+        _ if is_contest(entry) => 3,
         (None, Some(start)) if start.ends_with(['-', '_', '/']) => 2,
         (None, start) => u8::from(start.is_some() && !name.is_empty()),
     };
@@ -229,7 +235,7 @@ fn matching(mut entries: Vec<Entry>, name: &str) -> Result<Vec<Entry>> {
         best.ok_or_else(|| anyhow!("unknown problem `{name}`; {}", offer(&entries, name)))?;
     entries.retain(|entry| closeness(entry) == best);
     ensure!(
-        pattern.is_some() || entries.len() == 1,
+        pattern.is_some() || entries.len() == 1 || entries.iter().all(is_contest),
         "`{name}` could be any of: {}",
         list(&entries)
     );

@@ -62,9 +62,14 @@ fn is_own_file(path: &Path, problem: &Problem, flags: &Settings, sources: &[Path
                 let is_referee = |probe: &Probe| matches!(probe, Probe::Stamp(file) if holds(file));
                 // Cases may share a folder with other files, as with `cases = "."`.
                 let may_be_bundle = path.extension().is_some_and(|end| end == "rs" || end == "c");
-                terms.places().any(|place| {
-                    holds(place) && !(may_be_bundle && place.join("Cargo.toml").exists())
-                }) || terms.probes().iter().any(is_referee)
+                let is_beside_solution = |place: &Path| {
+                    let solution = problem.solution.path().canonicalize().unwrap_or_default();
+                    place.canonicalize().is_ok_and(|place| solution.starts_with(place))
+                };
+                terms
+                    .places()
+                    .any(|place| holds(place) && !(may_be_bundle && is_beside_solution(place)))
+                    || terms.probes().iter().any(is_referee)
             })
     };
     let name = path.file_name().unwrap_or_default().to_string_lossy();

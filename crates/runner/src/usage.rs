@@ -82,7 +82,10 @@ pub fn measure(root: Pid, peak_bytes: u64) -> Usage {
         }
         pending.extend(children(process).into_iter().map(|child| (child, Some(process))));
     }
-    if holders.len() > 1 && total_bytes > peak_bytes {
+    let may_be_peak = holders.len() > 1 && total_bytes > peak_bytes;
+    if may_be_peak && !Path::new("/proc/self/smaps_rollup").exists() {
+        usage.memory_bytes = total_bytes;
+    } else if may_be_peak {
         // Shares shift when a process exits during the count, so a new peak must be seen twice.
         let count = || holders.iter().filter_map(|&process| share_bytes(process)).sum::<u64>();
         let first = count();

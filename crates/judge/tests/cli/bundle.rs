@@ -1,7 +1,7 @@
 //! `judge bundle`. What the bundler can take apart is tested in its own crate.
 
 use crate::problems::DOUBLE;
-use crate::sandbox::{Sandbox, finish};
+use crate::sandbox::{Sandbox, finish, skip};
 use std::env;
 
 #[test]
@@ -102,4 +102,34 @@ fn a_file_that_fails_does_not_fit_or_does_not_compile_is_not_written() {
 
     bundle(&["--no-check"]).assert(0, &[]);
     assert!(sandbox.read("submit.rs").contains("let gen"));
+}
+
+#[test]
+fn a_judge_with_no_rust_gets_a_c_file_that_is_proven_like_any_other() {
+    let rustc = env::var("JUDGE_WASM_RUSTC").unwrap_or("rustc".into());
+    let sandbox = Sandbox::with_problem("translated", DOUBLE, "2", "4");
+    let bundle =
+        |judge| sandbox.judge(&["bundle", "translated", "--judge", judge, "--rustc", &rustc]);
+    let outcome = bundle("uva");
+    if outcome.stderr.contains("has no WebAssembly target") {
+        outcome.assert(2, &["rustup target add wasm32-unknown-unknown"]);
+        skip("the C file", "rustc has no WebAssembly target");
+        return;
+    }
+    assert!(
+        outcome
+            .assert(0, &["As C", "1 passed, 0 failed", "of 40960 bytes"])
+            .stdout
+            .starts_with("/*")
+    );
+
+    let source = "crates/problems/translated/src/main.rs";
+    sandbox.write(source, "fn main() { println!(\"{}\", size_of::<usize>() / 2) }");
+    bundle("poj").assert(1, &["WA", "passes as Rust", "32 bits"]);
+    let profile =
+        "[workspace.metadata.judge.profiles.tiny]\nlanguage = \"c\"\nsource-limit = 500\n";
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + profile);
+    bundle("tiny").assert(1, &["over the limit of 500"]);
+    sandbox.write(source, "fn main() { std::thread::spawn(|| println!(\"4\")).join().unwrap() }");
+    bundle("uva").assert(2, &["threads"]);
 }

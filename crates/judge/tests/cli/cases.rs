@@ -161,11 +161,11 @@ fn cases_are_read_as_judges_hand_them_out_from_a_folder_or_a_zip() {
 #[test]
 fn a_zip_that_reaches_outside_or_is_too_large_is_refused() {
     use std::io::Write;
+    type Zip = zip::ZipWriter<std::io::Cursor<Vec<u8>>>;
     let sandbox = Sandbox::new();
     let options =
         zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    let check = |fill: &dyn Fn(&mut zip::ZipWriter<std::io::Cursor<Vec<u8>>>),
-                 patch: fn(&mut [u8])| {
+    let check = |fill: &dyn Fn(&mut Zip), patch: fn(&mut [u8])| {
         let mut zip = zip::ZipWriter::new(Default::default());
         fill(&mut zip);
         let mut bytes = zip.finish().unwrap().into_inner();
@@ -180,7 +180,7 @@ fn a_zip_that_reaches_outside_or_is_too_large_is_refused() {
         let directory = bytes.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
         bytes[directory + 24..][..4].copy_from_slice(&(3_u32 << 30).to_le_bytes());
     };
-    let one_case = |zip: &mut zip::ZipWriter<_>| {
+    let one_case = |zip: &mut Zip| {
         zip.start_file("1.in", options).unwrap();
         zip.write_all(b"1").unwrap()
     };

@@ -73,6 +73,8 @@ fn a_problem_is_checked_run_and_bundled_from_the_root_or_from_within() {
     within(&["bundle", "a"]).assert(0, &["edition 2024: 4 passed", "abc100_a"]);
     assert_eq!(sandbox.run("list --json").column("status"), ["passed", "failed"]);
 
+    sandbox.run("check abc100").assert(1, &["Failed: abc100/b"]);
+
     before.push(sandbox.path("abc100/Cargo.lock"));
     before.sort();
     assert_eq!(sandbox.listing(), before);

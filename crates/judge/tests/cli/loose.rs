@@ -1,7 +1,7 @@
 //! Source files with no workspace, as solutions and as commands.
 
 use crate::problems::DOUBLE;
-use crate::sandbox::{Sandbox, finish};
+use crate::sandbox::{Sandbox, finish, skip};
 
 const SOLUTIONS: [(&str, &str); 6] = [
     ("a.rs", DOUBLE),
@@ -28,8 +28,8 @@ fn with_test_folder() -> Sandbox {
 #[test]
 fn each_language_is_built_outside_the_folder_and_again_when_it_changes() {
     let sandbox = with_test_folder();
-    let has_java = std::process::Command::new("javac").arg("-version").output().is_ok();
-    assert!(has_java || std::env::var_os("CI").is_none(), "CI has no javac");
+    let has_java = std::process::Command::new("javac").arg("-version").output().is_ok()
+        || skip("Java", "there is no javac");
     for (file, source) in
         SOLUTIONS.into_iter().filter(|(file, _)| has_java || !file.ends_with("java"))
     {

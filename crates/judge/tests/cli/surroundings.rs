@@ -1,8 +1,7 @@
 //! Whatever started `judge`, be it a container, `nohup` or a daemon, it works the same.
 
-use crate::sandbox::{Background, Sandbox, finish, wait_until};
+use crate::sandbox::{Background, Sandbox, finish, skip, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
-use std::io::Write;
 use std::process::Command;
 
 const CHECK: [&str; 5] = ["check", "--run", "sh solution.sh", "--cases", "cases"];
@@ -11,17 +10,10 @@ const CHECK: [&str; 5] = ["check", "--run", "sh solution.sh", "--cases", "cases"
 const CONTAINER: [&str; 6] =
     ["unshare", "--user", "--map-root-user", "--pid", "--fork", "--mount-proc"];
 
-/// Without the system's leave the test is skipped in plain sight, and in CI it fails.
 fn can_make_containers() -> bool {
     let status = Command::new(CONTAINER[0]).args(&CONTAINER[1..]).arg("true").status();
-    let can = status.is_ok_and(|status| status.success());
-    if !can {
-        let reason = "this system lets `unshare` make no process namespace";
-        assert!(std::env::var_os("CI").is_none(), "{reason}");
-        // `eprintln!` would be captured.
-        writeln!(std::io::stderr(), "SKIPPED a container test: {reason}.").unwrap();
-    }
-    can
+    status.is_ok_and(|status| status.success())
+        || skip("a container test", "this system lets `unshare` make no process namespace")
 }
 
 fn echo_case(script: &str) -> Sandbox {

@@ -5,8 +5,9 @@ use crate::package::{self, Package};
 use crate::suite::{NoCases, Suite, TestCase, read_cases};
 use crate::{Builder, Probe, Problem, Settings, shown};
 use anyhow::{Context, Result, ensure};
-use judge_harness::Limits;
 use judge_harness::internal::Referee;
+use judge_harness::{Case, Limits, find_cases};
+use std::collections::HashSet;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,6 +17,8 @@ pub struct Terms {
     above: Layer,
     below: Layer,
     package_path: Option<PathBuf>,
+    /// Whether that is the problem's, and not a flag's.
+    has_own_package: bool,
     /// Those that a setting names.
     given_cases: Option<PathBuf>,
     usual_cases: Option<PathBuf>,
@@ -37,6 +40,7 @@ impl Terms {
             above,
             below,
             package_path: flags.package.clone().or(own.package.clone()),
+            has_own_package: flags.package.is_none(),
             given_cases,
             usual_cases: own.cases.clone().or(problem.cases.clone()),
         })
@@ -103,6 +107,17 @@ impl Terms {
         };
         ensure!(!package.cases.is_empty(), NoCases(package.path.clone(), "it lists none"));
         suite.scoring = package.scoring.take();
+        if let Some(folder) = self.usual_cases.as_ref().filter(|_| self.has_own_package) {
+            let place = |case: &Case| case.input.canonicalize().ok();
+            let packaged: HashSet<_> =
+                package.cases.iter().map(|entry| place(&entry.case)).collect();
+            let mut own = find_cases(folder).unwrap_or_default();
+            own.retain(|case| !packaged.contains(&place(case)));
+            if !own.is_empty() {
+                let (count, folder) = (own.len(), shown(folder));
+                builder.warn(format!("{count} case(s) in {folder} are not the package's, and are run only with --cases {folder}"));
+            }
+        }
         for entry in std::mem::take(&mut package.cases) {
             let rules = entry.rules(&self.layer(&entry.layer), builder)?;
             suite.cases.push(TestCase {

@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, c_char, c_int, c_void};
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::{self, MaybeUninit};
+use std::net::Shutdown;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::{Mutex, OnceLock, mpsc};
@@ -33,22 +34,37 @@ type Head = [[u8; 8]; 4];
 /// The new process's id, or -1 if none could be made, and the error if it could not `exec`.
 type Reply = [[u8; 4]; 2];
 
-static LAUNCHERS: OnceLock<Vec<Mutex<UnixStream>>> = OnceLock::new();
+static LAUNCHERS: OnceLock<Vec<Handle>> = OnceLock::new();
 
-pub fn prepare() -> &'static [Mutex<UnixStream>] {
+pub struct Handle {
+    process: Pid,
+    socket: UnixStream,
+    turn: Mutex<()>,
+}
+
+pub fn prepare() -> &'static [Handle] {
     LAUNCHERS.get_or_init(|| {
         adopt_orphans();
+        // SAFETY: the function takes nothing and does not unwind.
+        unsafe { libc::atexit(dismiss) };
         let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_LAUNCHERS);
         let (sender, launchers) = mpsc::channel();
         // Programs become this thread's children and would be killed at its end, so it never ends.
         thread::spawn(move || {
-            let _ = sender.send((0..count).map_while(|_| fork()).map(Mutex::new).collect());
+            let _ = sender.send((0..count).map_while(|_| fork()).collect());
             loop {
                 thread::park();
             }
         });
         launchers.recv().unwrap_or_default()
     })
+}
+
+/// They would end by themselves, but many a container has nobody to reap them.
+extern "C" fn dismiss() {
+    let launchers = LAUNCHERS.get().map_or(&[][..], Vec::as_slice);
+    launchers.iter().for_each(|launcher| _ = launcher.socket.shutdown(Shutdown::Both));
+    launchers.iter().for_each(|launcher| _ = waitpid(Some(launcher.process), WaitOptions::empty()));
 }
 
 /// `None` if no launcher can do it, as under an emulator that lacks these flags of `clone`.
@@ -64,13 +80,16 @@ pub fn start(
     let message = [head.as_flattened(), &body].concat();
 
     let launchers = prepare();
-    let free = launchers.iter().find_map(|launcher| launcher.try_lock().ok());
-    let mut socket = free.or_else(|| launchers.first()?.lock().ok())?;
+    let free =
+        launchers.iter().find_map(|launcher| Some((launcher.turn.try_lock().ok()?, launcher)));
+    let first =
+        || launchers.first().and_then(|launcher| Some((launcher.turn.lock().ok()?, launcher)));
+    let (_turn, launcher) = free.or_else(first)?;
+    let mut socket = &launcher.socket;
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut files = SendAncillaryBuffer::new(&mut space);
     files.push(SendAncillaryMessage::ScmRights(&streams));
-    let sent =
-        sendmsg(&*socket, &[IoSlice::new(&message)], &mut files, SendFlags::NOSIGNAL).ok()?;
+    let sent = sendmsg(socket, &[IoSlice::new(&message)], &mut files, SendFlags::NOSIGNAL).ok()?;
     socket.write_all(&message[sent..]).ok()?;
     let mut reply = Reply::default();
     socket.read_exact(reply.as_flattened_mut()).ok()?;
@@ -124,7 +143,7 @@ struct Launch<'a> {
     error: c_int,
 }
 
-fn fork() -> Option<UnixStream> {
+fn fork() -> Option<Handle> {
     let (ours, socket) = UnixStream::pair().ok()?;
     let mut launcher = Launcher {
         socket,
@@ -141,7 +160,11 @@ fn fork() -> Option<UnixStream> {
                 while launcher.serve().is_some() {}
                 libc::_exit(0)
             }
-            id => (id > 0).then_some(ours),
+            id => Some(Handle {
+                process: Pid::from_raw(id.max(0))?,
+                socket: ours,
+                turn: Mutex::new(()),
+            }),
         }
     }
 }

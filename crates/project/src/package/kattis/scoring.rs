@@ -124,8 +124,13 @@ fn modern(folder: &Folder, cases: &mut [Entry]) -> Result<Group> {
             group.members.push(Member::Group(modern(inner, cases)?));
         }
     } else {
-        // A validator need not know that samples score nothing.
-        let worth = Worth { accepted: each, is_maximum: name != "sample", ..Worth::default() };
+        // Whatever a validator awards to a sample is a share of nothing.
+        let worth = Worth {
+            accepted: each,
+            rejected: 0.0,
+            is_maximum: true,
+            is_in_percent: name == "sample",
+        };
         group.members = own.into_iter().map(|index| valued(&mut cases[index], worth)).collect();
     }
     Ok(group)
