@@ -1,28 +1,25 @@
 //! Turns a binary crate and the parts of its dependencies that it uses into one file that bare
 //! `rustc` compiles.
 //!
-//! The stages, each in its own module: ask Cargo for the `packages` and what their `build_scripts`
-//! do, `load` their sources as items, `mark` the items that the binary reaches (`resolve` follows
-//! the paths), `print` them (`rewrite` adapts the text), and `compile` the result.
+//! The stages, each in its own module: ask `cargo` for the packages, `load` their sources as items
+//! with macros expanded, `mark` the items that the binary reaches (`resolve` follows the paths),
+//! `print` them, and `prove` that the result compiles and is the program that Cargo builds. The
+//! `search` repeats the last three until a draft is proven.
 
-mod build_scripts;
-mod compile;
-mod edit;
+mod cargo;
 mod error;
 mod load;
 mod mark;
 mod model;
-mod packages;
 mod print;
-mod proconio;
+mod prove;
+mod refusal;
 mod resolve;
-mod rewrite;
+mod search;
 mod syntax;
 
 pub use error::Error;
 
-use error::Result;
-use mark::Keep;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -40,6 +37,9 @@ pub struct Request {
     /// partial, as "0.8" is, or empty if it is unknown.
     pub provided: Vec<(String, String)>,
     pub rustc: PathBuf,
+    /// Whether a file must suit every machine even when it is over 64,000 bytes. Otherwise such a
+    /// file is made smaller, and for 64-bit machines alone.
+    pub is_portable: bool,
 }
 
 impl Request {
@@ -51,6 +51,7 @@ impl Request {
             editions: vec![2021],
             provided: Vec::new(),
             rustc: "rustc".into(),
+            is_portable: false,
         }
     }
 }
@@ -65,37 +66,16 @@ pub struct Bundle {
     pub executables: Vec<(u16, PathBuf)>,
     /// The files that it was made from.
     pub sources: Vec<PathBuf>,
-    /// Whether the libraries had to be kept whole, because the pruned file did not compile.
+    /// Whether the libraries had to be kept whole, because no pruned file could be proven.
     pub is_unpruned: bool,
     /// The time that it took, less the compiler's.
     pub own_time: Duration,
 }
 
-/// Makes the file and proves that it compiles, in the empty folder `folder`.
+/// Makes the file in the empty folder `folder`, and proves that it compiles and that it has the
+/// same functions as Cargo's build.
 pub fn bundle(request: &Request, folder: &Path) -> Result<Bundle, Error> {
     let started = Instant::now();
-    let mut crates = packages::gather(request)?;
-    let gathering = started.elapsed();
-    build_scripts::apply(&mut crates)?;
-
-    let started = Instant::now();
-    let program = load::load(crates)?;
-    let resolver = resolve::Resolver::new(&program);
-    let draft = |keep| print::print(&resolver, &mark::mark(&resolver, keep)?);
-    let pruned = draft(Keep::Used)?;
-    let own_time = gathering + started.elapsed();
-
-    // Paths are followed without type information, and macros are not expanded. What that misses
-    // shows as a compile error, and then whole libraries are the safe way.
-    let (compiled, is_unpruned) = match compile::prove(request, &program, pruned, folder) {
-        Err(error @ Error::DoesNotCompile(_)) => {
-            let whole = draft(Keep::Everything)
-                .and_then(|whole| compile::prove(request, &program, whole, folder));
-            (whole.map_err(|_| error)?, true)
-        }
-        compiled => (compiled?, false),
-    };
-    let (print::Draft { text, crates, .. }, executables) = compiled;
-    let sources = program.files.iter().map(|file| file.path.clone()).collect();
-    Ok(Bundle { text, crates, executables, sources, is_unpruned, own_time })
+    let cargo = cargo::Cargo::new(request)?;
+    search::Search { request, cargo: &cargo, folder, own_time: started.elapsed().into() }.run()
 }

@@ -1,10 +1,12 @@
 //! The crates, modules and items that a bundle is made from.
 
-use crate::syntax::attributes::Options;
+use crate::refusal::Refusal;
+use crate::syntax::attributes::{Condition, Options};
 use crate::syntax::imports::Import;
 use crate::syntax::items::Shape;
+use crate::syntax::macros::{Definition, Run};
 use crate::syntax::{Source, Span};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 pub type CrateId = usize;
@@ -18,21 +20,25 @@ pub const USER: CrateId = 0;
 #[derive(Default)]
 pub struct Program {
     pub crates: Vec<Crate>,
+    /// Files, and the expansions of macro calls.
     pub files: Vec<Source>,
+    pub expansions: HashMap<FileId, Expansion>,
     pub modules: Vec<Module>,
     pub items: Vec<Item>,
 }
 
+#[derive(Clone)]
 pub struct Crate {
     pub package: cargo_metadata::Package,
     pub name: String,
     pub root_file: PathBuf,
-    pub is_edition_2015: bool,
+    pub edition: u16,
     pub options: Options,
-    /// Whether the judge has it.
+    pub is_procedural: bool,
+    /// Whether the judge has it. Its source is then never read.
     pub is_provided: bool,
     /// Why it cannot be inlined, which matters only if it is used.
-    pub refusal: Option<String>,
+    pub refusal: Option<Refusal>,
     /// The crates that it can name, by the names that it has for them.
     pub externs: BTreeMap<String, CrateId>,
     /// The names that it has for `std`, `core` and `alloc`, all of which become `std`.
@@ -48,6 +54,32 @@ impl Crate {
     pub fn has_build_script(&self) -> bool {
         self.package.targets.iter().any(cargo_metadata::Target::is_custom_build)
     }
+
+    /// The value of a string literal, or of `concat!` and `env!` over what Cargo would define.
+    pub fn constant_string(&self, source: &Source, position: usize) -> Option<String> {
+        let (package, arguments) = (&self.package, source.inside(position + 2));
+        match source.at(position) {
+            "concat" => source
+                .comma_separated(arguments)
+                .iter()
+                .map(|part| self.constant_string(source, part.start))
+                .collect(),
+            "env" => match source.string(arguments.start)?.as_str() {
+                "CARGO_MANIFEST_DIR" => Some(package.manifest_path.parent()?.to_string()),
+                "CARGO_PKG_NAME" => Some(package.name.to_string()),
+                "CARGO_PKG_VERSION" => Some(package.version.to_string()),
+                _ => None,
+            },
+            _ => source.string(position),
+        }
+    }
+}
+
+pub struct Expansion {
+    pub call: ItemId,
+    pub definition: ItemId,
+    pub rule: usize,
+    pub runs: Vec<Run>,
 }
 
 #[derive(Default)]
@@ -58,9 +90,11 @@ pub struct Module {
     pub body: Body,
     /// The items that bind each name, imports included.
     pub names: BTreeMap<String, Vec<ItemId>>,
-    /// Macro calls, by the names that they may define.
+    /// Macro calls that could not be expanded, by the names that they may define.
     pub guessed_names: BTreeMap<String, Vec<ItemId>>,
     pub globs: Vec<ItemId>,
+    /// The last `macro_rules!` in scope at its end.
+    pub last_macro: Option<ItemId>,
 }
 
 /// A run of items in one file.
@@ -77,7 +111,14 @@ pub struct Item {
     pub shape: Shape,
     pub name: String,
     pub kind: ItemKind,
-    /// The last `macro_rules!` in scope here, whose own `last_macro` is the one before.
+    /// The trait or `impl` that holds it, or the macro call that makes it.
+    pub parent: Option<ItemId>,
+    /// The trait or `impl` that it is a member of, through any macro calls.
+    pub block: Option<ItemId>,
+    /// Its [`Program::children`], with each call among them replaced by what it makes.
+    pub members: Vec<ItemId>,
+    /// The last `macro_rules!` in scope here, whose own `last_macro` is the one before. A call that
+    /// is expanded out of turn is a link in this chain too.
     pub last_macro: Option<ItemId>,
 }
 
@@ -90,17 +131,21 @@ pub enum ItemKind {
     },
     Alias,
     Trait {
-        members: Vec<ItemId>,
+        body: Vec<ItemId>,
     },
     Impl {
-        members: Vec<ItemId>,
+        body: Vec<ItemId>,
         is_inherent: bool,
     },
-    /// Of a trait or an `impl`. An optional one is kept only if its name is mentioned.
-    Member {
-        parent: ItemId,
-        is_optional: bool,
+    /// A library's `const _: () = { … }`, or a block in one, and the position of its brace.
+    Scope {
+        body: Vec<ItemId>,
+        brace: usize,
     },
+    /// What a scope has besides `impl`s and macros.
+    Statement,
+    /// Of a trait or an `impl`.
+    Member,
     /// One name of a `use`, or an `extern crate`.
     Import(Import),
     Module(ModuleId),
@@ -110,11 +155,26 @@ pub enum ItemKind {
         is_shared: bool,
         is_local_inner: bool,
     },
-    /// A macro call, or anything else whose effect is not plain to see.
-    Call,
-    Include(Body),
+    /// A derive's helpers are the attributes that only it reads.
+    Procedural {
+        helpers: Vec<String>,
+    },
+    /// A macro call that is expanded, or an `include!`.
+    Call(Call),
+    /// Any other macro call, an `extern` block or another `const _`.
+    Opaque,
     /// Test code, or code for a feature that is off.
     Disabled,
+}
+
+#[derive(Default)]
+pub struct Call {
+    /// One for each definition of the macro, of which there may be several under different `cfg`s.
+    pub bodies: Vec<Body>,
+    /// Whether the bundle has the expansion in place of the call.
+    pub is_written_out: bool,
+    /// The last `macro_rules!` in scope after it.
+    pub last_macro: Option<ItemId>,
 }
 
 impl Program {
@@ -130,61 +190,107 @@ impl Program {
         self.modules[self.items[item].module].owner
     }
 
-    pub fn is_provided(&self, item: ItemId) -> bool {
-        self.crates[self.owner(item)].is_provided
-    }
-
-    /// Whether a member has to stay for as long as its trait or `impl` does.
-    pub fn is_required(&self, member: ItemId) -> bool {
-        matches!(self.items[member].kind, ItemKind::Member { is_optional: false, .. })
-    }
-
     pub fn parent(&self, module: ModuleId) -> Option<ModuleId> {
         self.modules[module].declaration.map(|item| self.items[item].module)
     }
 
-    /// How the bundle names a crate's root.
-    pub fn crate_path(&self, id: CrateId) -> String {
-        match &self.crates[id] {
-            _ if id == USER => "crate".to_string(),
-            library if library.is_provided => format!("::{}", library.name),
-            library => format!("crate::{}", library.alias),
-        }
+    /// An item, and the calls, blocks and modules around it from the inside out.
+    pub fn ancestors(&self, item: ItemId) -> impl Iterator<Item = ItemId> {
+        std::iter::successors(Some(item), |&id| {
+            self.items[id].parent.or(self.modules[self.items[id].module].declaration)
+        })
     }
 
-    /// The name of a shared macro. They all land in the bundle's root, so each must be unique.
-    pub fn shared_name(&self, id: ItemId) -> String {
-        let (item, alias) = (&self.items[id], &self.crates[self.owner(id)].alias);
-        match item.kind {
-            ItemKind::Macro { is_exported: true, .. } => format!("__{alias}_{}", item.name),
-            _ => {
-                format!("__{alias}_{}_{}", item.name, item.module - self.crate_of(item.module).root)
+    /// What a trait or an `impl` holds, or a call makes.
+    pub fn children(&self, item: ItemId) -> Vec<ItemId> {
+        match &self.items[item].kind {
+            ItemKind::Trait { body }
+            | ItemKind::Impl { body, .. }
+            | ItemKind::Scope { body, .. } => body.clone(),
+            ItemKind::Call(call) => {
+                call.bodies.iter().flat_map(|body| body.items.clone()).collect()
             }
+            _ => Vec::new(),
         }
     }
 
-    /// The `macro_rules!` of that name in textual scope, nearest first. Under different `cfg`s
-    /// there may be several.
+    pub fn members(&self, item: ItemId) -> &[ItemId] {
+        &self.items[item].members
+    }
+
+    /// The expansion that an item is part of, if the bundle leaves that to the compiler.
+    pub fn template_of(&self, item: ItemId) -> Option<&Expansion> {
+        self.expansions.get(&self.items[item].file).filter(|made| !self.is_written_out(made.call))
+    }
+
+    pub fn is_written_out(&self, item: ItemId) -> bool {
+        matches!(self.items[item].kind, ItemKind::Call(Call { is_written_out: true, .. }))
+    }
+
+    /// The positions of the `[` of an item's own `cfg` attributes.
+    pub fn conditions(&self, item: ItemId) -> impl Iterator<Item = usize> {
+        let source = self.source(item);
+        let attributes = source.trees(self.items[item].shape.attributes());
+        attributes.filter(|&at| source.at(at) == "[" && source.at(at + 1) == "cfg")
+    }
+
+    /// Whether it has a `cfg` that is left to the judge.
+    pub fn is_conditional(&self, item: ItemId) -> bool {
+        let options = &self.crates[self.owner(item)].options;
+        self.conditions(item).any(|bracket| {
+            let source = self.source(item);
+            Condition::evaluate(source, source.inside(bracket + 2), options)
+                != Condition::Known(true)
+        })
+    }
+
+    pub fn definition(&self, id: ItemId) -> Definition<'_> {
+        let item = &self.items[id];
+        Definition {
+            source: self.source(id),
+            body: item.shape.keyword + 3,
+            edition: self.crate_of(item.module).edition,
+            owner: self.owner(id),
+            is_local_inner: matches!(item.kind, ItemKind::Macro { is_local_inner: true, .. }),
+        }
+    }
+
+    /// The nearest `macro_rules!` of that name in textual scope, and those that it hides only under
+    /// a `cfg`.
     pub fn textual_macros(&self, last: Option<ItemId>, name: &str) -> Vec<ItemId> {
-        let in_scope = std::iter::successors(last, |&item| self.items[item].last_macro);
-        in_scope.filter(|&item| self.items[item].name == name).collect()
+        let mut found = Vec::new();
+        let in_scope = std::iter::successors(last, |&item| match &self.items[item].kind {
+            ItemKind::Call(call) => call.last_macro,
+            _ => self.items[item].last_macro,
+        });
+        for id in in_scope {
+            let item = &self.items[id];
+            if item.name == name && matches!(item.kind, ItemKind::Macro { .. }) {
+                found.push(id);
+                if !self.ancestors(id).any(|id| self.is_conditional(id)) {
+                    break;
+                }
+            }
+        }
+        found
     }
 
-    /// All that a macro call may expand from: the call itself, and the definitions of the crate's
-    /// own macros that it reaches.
-    pub fn call_texts(&self, call: ItemId) -> Vec<(&Source, Span)> {
-        let mut reached = vec![call];
-        let mut texts = Vec::new();
-        while let Some(&id) = reached.get(texts.len()) {
-            let (source, shape) = (self.source(id), &self.items[id].shape);
-            let span = shape.keyword..shape.span.end;
-            for at in span.clone().filter(|&at| source.at(at + 1) == "!") {
-                let mut called = self.textual_macros(self.items[call].last_macro, source.at(at));
-                called.retain(|other| !reached.contains(other));
-                reached.extend(called);
-            }
-            texts.push((source, span));
+    /// The file and the line of a byte. For an expansion they are those of the call.
+    pub fn line_of(&self, file: FileId, byte: usize) -> (&Source, usize) {
+        match self.expansions.get(&file) {
+            Some(expansion) => self.line_of_item(expansion.call),
+            None => (&self.files[file], self.files[file].line_of(byte)),
         }
-        texts
+    }
+
+    fn line_of_item(&self, item: ItemId) -> (&Source, usize) {
+        let keyword = self.items[item].shape.keyword;
+        self.line_of(self.items[item].file, self.source(item).bytes(keyword..keyword).start)
+    }
+
+    /// `FILE:LINE`, for messages.
+    pub fn place(&self, file: FileId, position: usize) -> String {
+        let (source, line) = self.line_of(file, self.files[file].bytes(position..position).start);
+        format!("{}:{line}", source.path.display())
     }
 }

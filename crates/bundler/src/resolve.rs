@@ -1,9 +1,11 @@
 //! Follows paths through modules, imports and globs. In doubt it finds too much, never too little.
 
 use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program};
-use crate::syntax::imports::Path;
+use crate::syntax::imports::{Import, Path};
+use crate::syntax::macros;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
@@ -11,11 +13,20 @@ pub enum Target {
     Item(ItemId),
     /// Something in the standard library.
     Standard,
+    /// Something in a crate that the judge has.
+    Provided(CrateId),
     /// Something in a crate that cannot be inlined.
     Refused(CrateId),
 }
 
-#[derive(Clone, Debug)]
+impl Target {
+    /// Whether it is in a crate that the bundle only names.
+    pub fn is_unread(self) -> bool {
+        matches!(self, Target::Standard | Target::Provided(_))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Found {
     pub target: Target,
     /// The imports on the way there.
@@ -55,16 +66,25 @@ pub enum Head {
     Unknown,
 }
 
+/// What globs bring into a module, each with the module whose glob it is.
+type Closure = Rc<[(Found, Option<ModuleId>)]>;
+
 pub struct Resolver<'a> {
     pub program: &'a Program,
     imports: RefCell<HashMap<ItemId, Vec<Found>>>,
+    closures: RefCell<HashMap<(ModuleId, Option<ModuleId>), Closure>>,
     /// The imports that are being followed, none of which can lead through itself.
     following: RefCell<HashSet<ItemId>>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(program: &'a Program) -> Self {
-        Resolver { program, imports: Default::default(), following: Default::default() }
+        Resolver {
+            program,
+            imports: Default::default(),
+            closures: Default::default(),
+            following: Default::default(),
+        }
     }
 
     /// What a path in code means in `module`.
@@ -74,15 +94,20 @@ impl<'a> Resolver<'a> {
         let first = if rest.is_empty() { want } else { Want::Scope };
         let start = match head.as_str() {
             "crate" | "$crate" => vec![Found::new(Target::Module(owner.root))],
+            _ if let Some(id) = macros::crate_number(head) => {
+                vec![Found::new(Target::Module(self.program.crates[id].root))]
+            }
             "self" | "super" => self.step(Found::new(Target::Module(module)), head, first),
-            _ if path.is_global && !owner.is_edition_2015 => self.extern_crate(module, head),
+            _ if path.is_global && owner.edition > 2015 => self.extern_crate(module, head),
             _ => {
                 let module = if path.is_global { owner.root } else { module };
-                let mut found = self.declared(module, head, first, None);
-                if found.is_empty() && matches!(first, Want::Scope | Want::Anything) {
-                    found = self.extern_crate(module, head);
+                let mut found = self.lookup(module, head, first, false);
+                if matches!(first, Want::Scope | Want::Anything)
+                    && self.declared(module, head, first, None).is_empty()
+                {
+                    found.extend(self.extern_crate(module, head));
                 }
-                if found.is_empty() { self.lookup(module, head, first, false) } else { found }
+                found
             }
         };
         rest.iter().enumerate().fold(start, |found, (index, segment)| {
@@ -91,9 +116,73 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// The path as it stands, and as each of a block's `imports` may complete it.
+    pub fn through_imports(&self, module: ModuleId, path: &Path, imports: &[&Import]) -> Vec<Path> {
+        const MOST: usize = 64;
+        let mut paths = vec![path.clone()];
+        for import in imports.iter().rev() {
+            for index in 0..paths.len().min(MOST) {
+                let path: &Path = &paths[index];
+                if !path.is_global && (import.is_glob || import.name() == path.head()) {
+                    let rest = &path.segments[usize::from(!import.is_glob)..];
+                    let is_global =
+                        import.path.is_global || self.program.crate_of(module).edition == 2015;
+                    paths
+                        .push(Path { is_global, segments: [&import.path.segments, rest].concat() });
+                }
+            }
+        }
+        paths
+    }
+
+    /// What a macro's path means: in textual scope, or else by path, or else by `#[macro_use]`.
+    pub fn macros(&self, module: ModuleId, last: Option<ItemId>, path: &Path) -> Vec<Found> {
+        let [name] = &path.segments[..] else { return self.path(module, path, Want::Macro) };
+        let textual = self.program.textual_macros(last, name);
+        if !textual.is_empty() {
+            return textual.into_iter().map(Target::Item).map(Found::new).collect();
+        }
+        let mut found = self.path(module, path, Want::Macro);
+        if !found.iter().any(|found| matches!(found.target, Target::Item(_))) {
+            found.extend(self.macro_use(module, name).into_iter().flat_map(|(_, found)| found));
+        }
+        found
+    }
+
+    /// The `#[macro_use]` crate that has a macro of that name, and the macro.
+    pub fn macro_use(&self, module: ModuleId, name: &str) -> Option<(CrateId, Vec<Found>)> {
+        self.program.crate_of(module).macro_uses.iter().rev().find_map(|&library| {
+            let found = self.lookup(self.program.crates[library].root, name, Want::Macro, false);
+            (!found.is_empty()).then_some((library, found))
+        })
+    }
+
+    /// The `macro_rules!` among some meanings.
+    pub fn definitions(&self, found: &[Found]) -> Vec<ItemId> {
+        let mut definitions = Vec::new();
+        for found in found {
+            if let Target::Item(item) = found.target
+                && matches!(self.program.items[item].kind, ItemKind::Macro { .. })
+                && !definitions.contains(&item)
+            {
+                definitions.push(item);
+            }
+        }
+        definitions
+    }
+
+    /// Whether a meaning is a procedural macro or its crate, of which the bundle has no trace.
+    pub fn is_procedural(&self, found: &Found) -> bool {
+        match found.target {
+            Target::Item(item) => self.program.crates[self.program.owner(item)].is_procedural,
+            Target::Module(module) => self.program.crate_of(module).is_procedural,
+            _ => false,
+        }
+    }
+
     /// What the path of a `use` means in `module`. In edition 2015 it starts at the crate's root.
     fn use_path(&self, module: ModuleId, path: &Path, want: Want) -> Vec<Found> {
-        let is_global = path.is_global || self.program.crate_of(module).is_edition_2015;
+        let is_global = path.is_global || self.program.crate_of(module).edition == 2015;
         self.path(module, &Path { is_global, segments: path.segments.clone() }, want)
     }
 
@@ -117,6 +206,7 @@ impl<'a> Resolver<'a> {
 
     fn extern_crate(&self, module: ModuleId, name: &str) -> Vec<Found> {
         let target = match self.program.crate_of(module).externs.get(name) {
+            Some(&id) if self.program.crates[id].is_provided => Target::Provided(id),
             Some(&id) if self.program.crates[id].refusal.is_some() => Target::Refused(id),
             Some(&id) => Target::Module(self.program.crates[id].root),
             None if self.program.crate_of(module).standard_names.contains(name) => Target::Standard,
@@ -191,11 +281,10 @@ impl<'a> Resolver<'a> {
             .collect()
     }
 
+    /// Whether an item is in its module only under a `cfg`, its own or a macro call's.
     fn is_conditional(&self, item: ItemId) -> bool {
-        let source = self.program.source(item);
-        source
-            .trees(self.program.items[item].shape.attributes())
-            .any(|at| source.at(at + 1) == "cfg")
+        let mut makers = std::iter::successors(Some(item), |&id| self.program.items[id].parent);
+        makers.any(|id| self.program.is_conditional(id))
     }
 
     fn meaning(&self, item: ItemId) -> Vec<Found> {
@@ -211,11 +300,11 @@ impl<'a> Resolver<'a> {
             _ if want == Want::Anything => true,
             Target::Module(_) => want == Want::Scope,
             Target::Item(item) => match self.program.items[item].kind {
-                ItemKind::Macro { .. } => want == Want::Macro,
+                ItemKind::Macro { .. } | ItemKind::Procedural { .. } => want == Want::Macro,
                 ItemKind::Value => want == Want::TypeOrValue,
                 _ => want != Want::Macro,
             },
-            Target::Standard | Target::Refused(_) => true,
+            Target::Standard | Target::Provided(_) | Target::Refused(_) => true,
         }
     }
 
@@ -230,13 +319,11 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// All that globs bring into `module`, each with the module whose glob it is. The first entry is
-    /// the module itself.
-    fn glob_closure(
-        &self,
-        module: ModuleId,
-        viewer: Option<ModuleId>,
-    ) -> Vec<(Found, Option<ModuleId>)> {
+    /// The first entry is the module itself.
+    fn glob_closure(&self, module: ModuleId, viewer: Option<ModuleId>) -> Closure {
+        if let Some(known) = self.closures.borrow().get(&(module, viewer)) {
+            return known.clone();
+        }
         let mut closure = vec![(Found::new(Target::Module(module)), viewer)];
         let mut next = 0;
         while let Some((Found { target, via, .. }, viewer)) = closure.get(next).cloned() {
@@ -249,10 +336,15 @@ impl<'a> Resolver<'a> {
                 let is_seen = |(seen, by): &(Found, Option<ModuleId>)| {
                     seen.target == found.target && by.is_none_or(|by| by == module)
                 };
-                if found.target == Target::Standard || !closure.iter().any(is_seen) {
+                if found.target.is_unread() || !closure.iter().any(is_seen) {
                     closure.push((found.through(&via), Some(module)));
                 }
             }
+        }
+        let closure = Closure::from(closure);
+        // While an import is being followed, what lies behind it is missing.
+        if self.following.borrow().is_empty() {
+            self.closures.borrow_mut().insert((module, viewer), closure.clone());
         }
         closure
     }
@@ -261,11 +353,17 @@ impl<'a> Resolver<'a> {
     /// a glob of a crate that was not read.
     pub fn lookup(&self, module: ModuleId, name: &str, want: Want, must_exist: bool) -> Vec<Found> {
         let declared = self.declared(module, name, want, None);
-        if want != Want::Anything && !declared.is_empty() {
+        // A glob still counts where a `cfg` is off, or for another kind of thing by the same name.
+        let hides_globs = |found: &Found| match (found.via.first(), found.target) {
+            (_, target) if target.is_unread() => false,
+            (Some(&item), _) | (None, Target::Item(item)) => !self.is_conditional(item),
+            _ => true,
+        };
+        if want != Want::Anything && declared.iter().any(hides_globs) {
             return declared;
         }
         let (mut found, mut guessed, mut unread) = (Vec::new(), Vec::new(), Vec::new());
-        for (source, viewer) in self.glob_closure(module, None) {
+        for (source, viewer) in self.glob_closure(module, None).iter().cloned() {
             match source.target {
                 Target::Module(module) => {
                     let through = |found: Found| found.through(&source.via);
@@ -284,7 +382,9 @@ impl<'a> Resolver<'a> {
                     ItemKind::Type { .. } => {}
                     _ => guessed.push(source),
                 },
-                Target::Standard => unread.extend(must_exist.then_some(source)),
+                Target::Standard | Target::Provided(_) => {
+                    unread.extend(must_exist.then_some(source))
+                }
                 // A macro's argument is looked up as every kind of thing, and need be only one.
                 Target::Refused(_) => {
                     if must_exist && self.lookup(module, name, Want::Anything, false).is_empty() {
@@ -301,16 +401,19 @@ impl<'a> Resolver<'a> {
     /// `viewer`. A trait's import is needed where its methods are called, but never named there.
     pub fn possible_traits(&self, module: ModuleId, viewer: Option<ModuleId>) -> Vec<Found> {
         let mut traits = Vec::new();
-        for (source, viewer) in self.glob_closure(module, viewer) {
+        for (source, viewer) in self.glob_closure(module, viewer).iter().cloned() {
             let Target::Module(module) = source.target else {
-                traits.extend((source.target == Target::Standard).then_some(source));
+                traits.extend(source.target.is_unread().then_some(source));
                 continue;
             };
             let module = &self.program.modules[module];
             let names = module
                 .names
                 .iter()
-                .filter(|(name, _)| *name == "_" || name.starts_with(char::is_uppercase));
+                .filter(|(name, _)| *name == "_" || name.starts_with(char::is_uppercase))
+                .filter(|(name, items)| {
+                    !is_standard_type(name) || items.iter().any(|&item| self.is_trait(item))
+                });
             let items = names
                 .flat_map(|(_, items)| items)
                 .filter(|&&item| viewer.is_none_or(|viewer| self.is_visible(item, viewer)));
@@ -325,16 +428,29 @@ impl<'a> Resolver<'a> {
         traits
     }
 
+    fn is_trait(&self, item: ItemId) -> bool {
+        self.meaning(item)
+            .iter()
+            .any(|found| !found.target.is_unread() && self.may_be_trait(found.target))
+    }
+
     fn may_be_trait(&self, target: Target) -> bool {
-        let Target::Item(item) = target else { return target == Target::Standard };
-        match self.program.items[item].kind {
+        let Target::Item(item) = target else { return target.is_unread() };
+        let (item, source) = (&self.program.items[item], self.program.source(item));
+        match item.kind {
             ItemKind::Trait { .. } => true,
-            ItemKind::Call => self
-                .program
-                .call_texts(item)
-                .into_iter()
-                .any(|(source, mut span)| span.any(|at| source.at(at) == "trait")),
+            ItemKind::Opaque => item.shape.span.clone().any(|at| source.at(at) == "trait"),
             _ => false,
         }
     }
+}
+
+/// Whether it is the name of one of the standard types that are imported the most.
+fn is_standard_type(name: &str) -> bool {
+    const NAMES: &str = "Arc BTreeMap BTreeSet BinaryHeap Bound Box BufReader BufWriter Cell Duration \
+        Formatter HashMap HashSet Infallible ManuallyDrop MaybeUninit NonNull Ordering PhantomData \
+        Range RangeInclusive Rc RefCell Reverse String UnsafeCell Vec VecDeque Wrapping";
+    name.starts_with("NonZero")
+        || name.starts_with("Atomic")
+        || NAMES.split(' ').any(|other| other == name)
 }

@@ -1,36 +1,83 @@
-//! Keeps what nothing names: `impl` blocks, methods, macro calls and the imports of traits.
+//! Keeps what nothing names: `impl` blocks, methods, opaque items and the imports of traits.
 
-use super::Marker;
+use super::{Keep, Marker};
 use crate::model::{ItemId, ItemKind, ModuleId, Program, USER};
 use crate::resolve::{Found, Resolver, Target, Want};
-use crate::syntax::items::{self, ImplHeader};
+use crate::syntax::Span;
+use crate::syntax::items::ImplHeader;
 use crate::syntax::references::{self, Reference};
-use crate::syntax::{Kind, Source, Span};
 
-/// Holds when at least one item of each list is kept.
-type Requirement = Vec<Vec<ItemId>>;
+/// Only an alias that names itself goes deeper.
+const DEEPEST_ALIAS: usize = 8;
 
-/// An item that nothing names, which is needed when any of the requirements holds.
-pub struct Condition {
-    item: ItemId,
-    requirements: Vec<Requirement>,
+/// When an item is needed although no path leads to it.
+pub enum When {
+    Never,
+    Always,
+    /// It is not worth working out before this `impl` of a trait is kept.
+    After(ItemId),
+    /// At least one item of each list is kept.
+    Kept(Vec<Vec<ItemId>>),
+    /// The same, and each of these types of the standard library is named.
+    Named(Vec<Vec<ItemId>>, Vec<String>),
+    /// At least one of each list is kept, and its own name is mentioned.
+    Mentioned(Vec<Vec<ItemId>>),
 }
 
-pub fn list(resolver: &Resolver) -> Vec<Condition> {
+pub fn of(resolver: &Resolver, id: ItemId, keep: Keep) -> (ItemId, When) {
     let program = resolver.program;
-    let condition = |item: ItemId| {
-        let requirements = match program.items[item].kind {
-            ItemKind::Impl { .. } => vec![subjects(resolver, item)],
-            ItemKind::Call => call_requirements(resolver, item),
-            ItemKind::Value if works_unnamed(program, item) => vec![Requirement::new()],
-            _ => return None,
-        };
-        Some(Condition { item, requirements })
+    let is_whole = program.owner(id) == USER || matches!(keep, Keep::Everything);
+    let (item, source) = (&program.items[id], program.source(id));
+    let has = |word: &str| item.shape.span.clone().any(|at| source.at(at) == word);
+    let is_refused = |found: &Found| matches!(found.target, Target::Refused(_));
+    let when = match item.kind {
+        ItemKind::Import(_) if is_whole && program.owner(id) != USER => {
+            let is_unusable = |found: &Found| is_refused(found) || resolver.is_procedural(found);
+            if resolver.import(id).iter().all(is_unusable) { When::Never } else { When::Always }
+        }
+        _ if is_whole => When::Always,
+        ItemKind::Member | ItemKind::Opaque if let Some(block) = item.block => {
+            match program.items[block].kind {
+                ItemKind::Impl { is_inherent: false, .. } => When::After(block),
+                _ => of_member(resolver, id, block),
+            }
+        }
+        ItemKind::Impl { is_inherent: false, .. } => {
+            let header = ImplHeader::at(source, item.shape.keyword).subject;
+            let rare = header.map(|at| source.at(at)).filter(|word| is_rare(word));
+            When::Named(subjects(resolver, id), rare.map(String::from).collect())
+        }
+        ItemKind::Value if works_unnamed(program, id) => When::Always,
+        ItemKind::Statement if has("impl") && !has("fn") => When::Always,
+        ItemKind::Statement => {
+            let is_scope = |&id: &ItemId| matches!(program.items[id].kind, ItemKind::Scope { .. });
+            When::Kept(vec![program.ancestors(id).find(is_scope).into_iter().collect()])
+        }
+        ItemKind::Opaque => match item.shape.call(source) {
+            Some((path, _)) if is_inert(path.segments.last()) => When::Never,
+            // Its definition is out of sight, so it may make anything.
+            Some(_) => When::Always,
+            None if has("impl") || works_unnamed(program, id) => When::Always,
+            None => When::Never,
+        },
+        _ => When::Never,
     };
-    (0..program.items.len())
-        .filter(|&item| program.owner(item) != USER)
-        .filter_map(condition)
-        .collect()
+    (id, when)
+}
+
+/// Whether it is one of the standard types that libraries implement their traits for by the dozen,
+/// and that a program hardly has a value of unless it names them.
+pub fn is_rare(name: &str) -> bool {
+    ["Wrapping", "Saturating", "NonZero", "Atomic", "__m", "f32", "f64"]
+        .iter()
+        .any(|start| name.starts_with(start))
+}
+
+/// Whether a macro of the standard library makes nothing but what is reached by name.
+fn is_inert(name: Option<&String>) -> bool {
+    const NAMES: [&str; 5] =
+        ["thread_local", "compile_error", "assert", "assert_eq", "debug_assert"];
+    name.is_some_and(|name| NAMES.contains(&name.as_str()))
 }
 
 /// Whether the compiler or the linker finds a function or a static by its attributes.
@@ -40,135 +87,236 @@ fn works_unnamed(program: &Program, item: ItemId) -> bool {
     program.items[item].shape.attributes().any(|at| HOOKS.contains(&program.source(item).at(at)))
 }
 
-/// The libraries' traits and types in the header of an `impl`.
-pub fn subjects(resolver: &Resolver, id: ItemId) -> Requirement {
-    let (item, source) = (&resolver.program.items[id], resolver.program.source(id));
-    if !matches!(item.kind, ItemKind::Impl { .. }) {
+fn of_member(resolver: &Resolver, id: ItemId, block: ItemId) -> When {
+    let (program, item) = (resolver.program, &resolver.program.items[id]);
+    let is_optional = matches!(item.kind, ItemKind::Member)
+        && matches!(program.source(id).at(item.shape.keyword), "fn" | "const");
+    match program.items[block].kind {
+        ItemKind::Impl { is_inherent: true, .. } if is_optional => {
+            When::Mentioned(subjects(resolver, block))
+        }
+        ItemKind::Impl { is_inherent: true, .. } => When::Kept(subjects(resolver, block)),
+        ItemKind::Trait { .. } if is_optional => When::Never,
+        // A method stays in its trait and in all the kept `impl`s of that, or in none.
+        _ => match declarations(resolver, block, &item.name) {
+            declared if is_optional && !declared.is_empty() => {
+                When::Kept(vec![vec![block], declared])
+            }
+            _ => When::Kept(vec![vec![block]]),
+        },
+    }
+}
+
+/// The inlined traits that an `impl` may be of, or none if it may be of any other.
+pub fn traits(resolver: &Resolver, block: ItemId) -> Vec<ItemId> {
+    let (item, source) = (&resolver.program.items[block], resolver.program.source(block));
+    if !matches!(item.kind, ItemKind::Impl { is_inherent: false, .. }) {
         return Vec::new();
     }
-    let header = ImplHeader::at(source, item.shape.keyword);
-    types_in(resolver, item.module, source, header.subject, &header.parameters)
+    let subject = ImplHeader::at(source, item.shape.keyword).subject;
+    let references =
+        references::find(source, subject, &resolver.program.crate_of(item.module).options);
+    let Some(Reference::Path { path, .. }) = references.first() else { return Vec::new() };
+    let as_trait = |found: Found| match found.target {
+        Target::Item(id) if matches!(resolver.program.items[id].kind, ItemKind::Trait { .. }) => {
+            Some(id)
+        }
+        _ => None,
+    };
+    let found = resolver.path(item.module, path, Want::TypeOrValue);
+    found.into_iter().map(as_trait).collect::<Option<_>>().unwrap_or_default()
 }
 
-/// An alias does not count, since its type can be used without it.
+/// The members of that name in the traits that an `impl` may be of.
+pub fn declarations(resolver: &Resolver, block: ItemId, name: &str) -> Vec<ItemId> {
+    let members = traits(resolver, block).into_iter().flat_map(|id| resolver.program.members(id));
+    members.copied().filter(|&member| resolver.program.items[member].name == name).collect()
+}
+
+/// The libraries' traits and types in the header of an `impl`.
+pub fn subjects(resolver: &Resolver, id: ItemId) -> Vec<Vec<ItemId>> {
+    let header =
+        ImplHeader::at(resolver.program.source(id), resolver.program.items[id].shape.keyword);
+    types_in(resolver, id, header.subject, &header.parameters, 0)
+}
+
+/// An alias stands for the types in it, since they can be used without it.
 fn types_in(
     resolver: &Resolver,
-    module: ModuleId,
-    source: &Source,
+    id: ItemId,
     span: Span,
     parameters: &[&str],
-) -> Requirement {
-    let program = resolver.program;
-    let as_type = |found: Found| match found.target {
-        Target::Item(item) if !program.is_provided(item) => matches!(
-            program.items[item].kind,
-            ItemKind::Type { .. } | ItemKind::Trait { .. } | ItemKind::Call
-        )
-        .then_some(item),
-        _ => None,
-    };
-    let meanings = |reference| match reference {
-        Reference::Path { path, .. } if !parameters.contains(&path.head()) => {
-            resolver.path(module, &path, Want::TypeOrValue).into_iter().map(as_type).collect()
+    depth: usize,
+) -> Vec<Vec<ItemId>> {
+    let (program, module) = (resolver.program, resolver.program.items[id].module);
+    let (source, mut types) = (program.source(id), Vec::new());
+    // What `<A as B>::C` or `name!(…)` stands for need have nothing to do with the names in it.
+    let (mut opened, mut hidden) = (Vec::new(), Vec::new());
+    for at in span.clone() {
+        match source.at(at) {
+            "<" => opened.push(at),
+            ">" if let Some(open) = opened.pop() => {
+                hidden.extend((source.at(at + 1) == "::").then_some(open..at))
+            }
+            _ if source.is_macro_call(at) => hidden.push(at..source.after(at + 2)),
+            _ => {}
         }
-        _ => None,
-    };
-    let references = references::find(source, span, &program.crate_of(module).options);
-    references
-        .into_iter()
-        .filter_map(meanings)
-        .filter(|items: &Vec<ItemId>| !items.is_empty())
-        .collect()
-}
-
-/// A macro call is needed for any `impl` that it may make. Where the header of one names no library
-/// type, its type comes from the arguments.
-fn call_requirements(resolver: &Resolver, call: ItemId) -> Vec<Requirement> {
-    let (program, item) = (resolver.program, &resolver.program.items[call]);
-    let source = program.source(call);
-    let arguments = item.shape.keyword + 1..item.shape.span.end;
-    let any_argument = types_in(resolver, item.module, source, arguments, &[]).concat();
-    let texts = program.call_texts(call);
-
-    let is_foreign = texts.len() == 1
-        && !matches!(source.at(item.shape.keyword), "thread_local" | "compile_error");
-    let names_a_file =
-        item.shape.span.clone().any(|at| source.at(at) == "mod" && source.at(at + 2) == ";");
-
-    let mut requirements = Vec::new();
-    if is_foreign || names_a_file {
-        // Its definition or a module's file is out of sight, so it may make anything.
-        requirements.push(Vec::new());
     }
-    for (source, span) in texts {
-        for at in items::item_level(source, span).into_iter().filter(|&at| source.at(at) == "impl")
+    for reference in references::find(source, span, &program.crate_of(module).options) {
+        let Reference::Path { path, span, .. } = reference else { continue };
+        if parameters.contains(&path.head()) || hidden.iter().any(|part| part.contains(&span.start))
         {
-            let header = ImplHeader::at(source, at);
-            let named =
-                types_in(resolver, item.module, source, header.subject.clone(), &header.parameters);
-            let has_variable = header.subject.clone().any(|at| source.kind(at) == Kind::Variable);
-            let is_by_arguments = named.is_empty() && has_variable && !any_argument.is_empty();
-            requirements.push(if is_by_arguments { vec![any_argument.clone()] } else { named });
+            continue;
+        }
+        let as_item = |found: Found| match found.target {
+            Target::Item(item) if found.beyond == 0 => Some(item),
+            _ => None,
+        };
+        let found = resolver.path(module, &path, Want::TypeOrValue).into_iter().map(as_item);
+        let mut items = found.collect::<Option<Vec<_>>>().unwrap_or_default();
+        items.dedup();
+        let is_type = |&item: &ItemId| {
+            matches!(program.items[item].kind, ItemKind::Type { .. } | ItemKind::Trait { .. })
+        };
+        match items[..] {
+            [alias]
+                if matches!(program.items[alias].kind, ItemKind::Alias)
+                    && depth < DEEPEST_ALIAS =>
+            {
+                let (source, shape) = (program.source(alias), &program.items[alias].shape);
+                let sign =
+                    source.outside_angles(shape.span.clone()).find(|&at| source.at(at) == "=");
+                let sign = sign.unwrap_or(shape.span.end);
+                let parameters: Vec<&str> =
+                    (shape.keyword + 2..sign).map(|at| source.at(at)).collect();
+                types.extend(types_in(
+                    resolver,
+                    alias,
+                    sign..shape.span.end,
+                    &parameters,
+                    depth + 1,
+                ));
+            }
+            [_, ..] if items.iter().all(is_type) => types.push(items),
+            _ => {}
         }
     }
-    requirements
+    types
 }
 
 impl Marker<'_> {
-    pub(super) fn apply(&mut self, conditions: &[Condition]) {
+    /// Keeps the items whose conditions hold by now, and takes them off the list.
+    pub(super) fn apply(&mut self, conditions: &mut Vec<(ItemId, When)>, keep: Keep) {
         let program = self.program;
-        for Condition { item, requirements } in conditions {
-            let holds = |requirement: &Requirement| {
-                requirement.iter().all(|items| items.iter().any(|&item| self.is_kept(item)))
-            };
-            if !self.marks.crates.contains(&program.owner(*item)) || !requirements.iter().any(holds)
+        conditions.retain_mut(|(id, when)| {
+            if let When::After(block) = *when
+                && self.is_kept(block)
             {
-                continue;
+                *when = of_member(self.resolver, *id, block);
             }
-            match &program.items[*item].kind {
-                ItemKind::Impl { members, is_inherent: true } => self.keep_mentioned(members),
-                _ => self.keep(*item),
+            if !self.is_kept(*id)
+                && let Some(cause) = self.need(*id, when)
+            {
+                if let (When::Named(..), Keep::Used(hints)) = (&when, keep)
+                    && hints.rule_out(self.resolver, *id)
+                {
+                    *when = When::Never;
+                }
+                if self.need(*id, when).is_some() {
+                    self.cause = cause;
+                    self.keep(*id);
+                }
             }
-        }
+            !self.is_kept(*id)
+        });
 
         for bound in self.bounds.clone() {
-            if let ItemKind::Trait { members } = &program.items[bound].kind {
-                self.keep_mentioned(members);
+            for &member in program.members(bound) {
+                if let Some(cause) = self.mentioner(&program.items[member].name, None) {
+                    self.cause = cause;
+                    self.keep(member);
+                }
             }
         }
-        for (module, traits) in self.traits.clone() {
-            traits.iter().for_each(|found| self.keep_if_called(module, found));
+        let mut traits = std::mem::take(&mut self.traits);
+        for (&module, traits) in &mut traits {
+            traits.retain(|found| !self.keep_if_called(module, found));
         }
+        self.traits = traits;
     }
 
-    fn keep_mentioned(&mut self, members: &[ItemId]) {
-        for &member in members {
-            let is_mentioned = self.mentions.contains_key(&self.program.items[member].name);
-            if is_mentioned || self.program.is_required(member) {
-                self.keep(member);
+    /// Whether an item is needed, and for the sake of which other one if that is known.
+    fn need(&self, id: ItemId, when: &When) -> Option<Option<ItemId>> {
+        let item = &self.program.items[id];
+        let last_kept = |lists: &[Vec<ItemId>]| {
+            let kept = |list: &Vec<ItemId>| list.iter().copied().find(|&item| self.is_kept(item));
+            lists.iter().try_fold(None, |_, list| kept(list).map(Some))
+        };
+        let by_condition = match when {
+            When::Never | When::After(_) => None,
+            When::Always => Some(None),
+            When::Kept(lists) => last_kept(lists),
+            // A type argument may be inferred, so an error about a trait brings in all its `impl`s.
+            When::Named(lists, _) if self.is_doubted(lists) => last_kept(&lists[..1]),
+            When::Named(lists, names) => last_kept(lists)
+                .filter(|_| names.iter().all(|name| self.mentioner(name, None).is_some())),
+            When::Mentioned(lists) => {
+                let mut own_types = lists.first().into_iter().flatten();
+                let by_path =
+                    own_types.find_map(|&own| self.associated.get(&(own, item.name.clone())));
+                let is_loose = self.loose.contains(&item.name);
+                let needed = &lists[..if is_loose { lists.len().min(1) } else { lists.len() }];
+                by_path.copied().or(last_kept(needed).and(self.mentioner(&item.name, None)))
             }
-        }
+        };
+        let is_named = item.block.is_none()
+            && self.loose.contains(&item.name)
+            && self.program.modules[item.module]
+                .names
+                .get(&item.name)
+                .is_some_and(|all| all.contains(&id))
+            && !self.resolver.import(id).iter().any(|found| self.resolver.is_procedural(found));
+        by_condition.or(is_named.then_some(None)).or(self.is_made_anyway(id).then_some(item.parent))
     }
 
-    /// Keeps a trait in `module`'s scope, if one of its methods is mentioned there or they are unknown.
-    fn keep_if_called(&mut self, module: ModuleId, found: &Found) {
+    fn is_doubted(&self, subjects: &[Vec<ItemId>]) -> bool {
+        subjects.first().into_iter().flatten().map(|&id| &self.program.items[id]).any(|item| {
+            matches!(item.kind, ItemKind::Trait { .. }) && self.loose.contains(&item.name)
+        })
+    }
+
+    /// Whether a name is mentioned, of any type or in one module, and by which item if that is known.
+    fn mentioner(&self, name: &str, module: Option<ModuleId>) -> Option<Option<ItemId>> {
+        let mention = match module {
+            Some(module) => self.mentions.get(name).and_then(|modules| modules.get(&module)),
+            None => self.general_mentions.get(name),
+        };
+        mention.copied().or(self.loose.contains(name).then_some(None))
+    }
+
+    /// Keeps a trait in `module`'s scope, if one of its methods is mentioned there or they are
+    /// unknown. Says whether that is all that it can ever need.
+    fn keep_if_called(&mut self, module: ModuleId, found: &Found) -> bool {
         let program = self.program;
-        let Target::Item(item) = found.target else { return self.keep_found(found) };
-        let ItemKind::Trait { members } = &program.items[item].kind else {
-            return self.keep_found(found);
+        let members = match found.target {
+            Target::Item(item) if matches!(program.items[item].kind, ItemKind::Trait { .. }) => {
+                program.members(item)
+            }
+            _ => {
+                self.cause = None;
+                self.keep_found(found);
+                return true;
+            }
         };
         for &member in members {
-            let is_called = self
-                .mentions
-                .get(&program.items[member].name)
-                .is_some_and(|modules| modules.contains(&module));
-            // Members that a macro makes have no names to go by.
-            let is_unnamed =
-                program.source(member).at(program.items[member].shape.keyword + 1) == "!";
-            if is_called || is_unnamed {
+            let is_unnamed = matches!(program.items[member].kind, ItemKind::Opaque);
+            let mention = self.mentioner(&program.items[member].name, Some(module));
+            if let Some(cause) = mention.or(is_unnamed.then_some(None)) {
+                self.cause = cause;
                 self.keep_found(found);
                 self.keep(member);
             }
         }
+        false
     }
 }

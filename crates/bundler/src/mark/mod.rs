@@ -1,20 +1,33 @@
 //! Finds the items of the libraries that the user's code reaches.
 //!
-//! Most items are reached by a path (`scan`). The rest are never named, and are kept on a condition
-//! (`conditions`): an `impl` when its trait and type are kept, a method when its name is mentioned.
+//! Most items are reached by a path (`scan`), perhaps one that a macro writes (`macros`). The rest
+//! are never named, and are kept on a condition (`conditions`): an `impl` when its trait and type
+//! are kept, a method when its name is mentioned. What one call of a macro needs, every kept call
+//! of it makes (`templates`, `lists`). Names that Cargo gave for free become imports (`needs`).
 
 mod conditions;
+mod hints;
+mod lists;
+mod macros;
+mod needs;
 mod scan;
+mod templates;
+mod variables;
 
-use crate::error::{Error, Result};
+pub use hints::{Hints, STEPS};
+pub use needs::Need;
+
+use crate::error::Result;
 use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program, USER};
+use crate::refusal::Refusal;
 use crate::resolve::{Found, Resolver, Target};
-use scan::Scope;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use crate::syntax::Span;
+use crate::syntax::imports::Import;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Keep {
-    Used,
+#[derive(Clone, Copy)]
+pub enum Keep<'a> {
+    Used(&'a Hints),
     /// All of every library that is used at all.
     Everything,
 }
@@ -23,24 +36,52 @@ pub enum Keep {
 pub struct Marks {
     pub items: HashSet<ItemId>,
     pub crates: BTreeSet<CrateId>,
-    /// The imports that each module needs in the bundle, for names that it used to get for free.
-    pub preludes: BTreeMap<ModuleId, BTreeSet<String>>,
+    pub needs: BTreeMap<ModuleId, BTreeSet<Need>>,
+    pub macros: HashMap<ItemId, MacroUse>,
+    /// The parts of macros and of their calls that make only what nobody needs.
+    pub unused: HashMap<ItemId, Vec<Span>>,
+}
+
+#[derive(Default)]
+pub struct MacroUse {
+    pub callers: BTreeSet<CrateId>,
+    /// The rules that some call takes, and whether it needs all that the rule makes.
+    pub rules: BTreeMap<usize, bool>,
 }
 
 struct Marker<'a> {
     resolver: &'a Resolver<'a>,
     program: &'a Program,
     marks: Marks,
-    /// Kept items that have yet to be scanned.
-    pending: Vec<ItemId>,
-    /// Where each method name is mentioned.
-    mentions: HashMap<String, HashSet<ModuleId>>,
+    /// Kept items that have yet to be scanned, the nearest to the user's code first.
+    pending: VecDeque<ItemId>,
+    /// The item that is being looked at, and the one for whose sake each was kept.
+    cause: Option<ItemId>,
+    causes: HashMap<ItemId, ItemId>,
+    /// The first crate that was reached and cannot be inlined, and the item that reached it.
+    refused: Option<(CrateId, Refusal, Option<ItemId>)>,
+    /// For each method name, the modules that mention it and an item there that does.
+    mentions: HashMap<String, BTreeMap<ModuleId, Option<ItemId>>>,
+    /// Those that are mentioned of a type that is not known, as in `x.name()` or `T::name`.
+    general_mentions: HashMap<String, Option<ItemId>>,
+    /// Those that are mentioned as `Type::name`.
+    associated: HashMap<(ItemId, String), Option<ItemId>>,
+    /// Names that may be used in a way that cannot be followed.
+    loose: BTreeSet<String>,
     /// For each module with kept code, what may be a trait in its scope.
     traits: BTreeMap<ModuleId, Vec<Found>>,
     /// Traits used as bounds, whose methods can be called with no import.
-    bounds: HashSet<ItemId>,
-    /// Each macro's body is scanned once for each scope that calls it.
-    expanded: HashSet<(ItemId, Scope)>,
+    bounds: BTreeSet<ItemId>,
+    locals: HashMap<ItemId, scan::Locals>,
+    /// The imports among the statements of each `const _`.
+    scopes: HashMap<ItemId, Vec<Import>>,
+    /// The macros that were read without being expanded, and for which item.
+    unexpanded: HashSet<(ItemId, ItemId)>,
+    /// How many tokens the expansions have made.
+    spent: usize,
+    /// The places in macros' definitions that make a kept item.
+    sites: HashSet<(ItemId, usize)>,
+    lists: lists::Lists,
 }
 
 pub fn mark(resolver: &Resolver, keep: Keep) -> Result<Marks> {
@@ -49,39 +90,48 @@ pub fn mark(resolver: &Resolver, keep: Keep) -> Result<Marks> {
         resolver,
         program,
         marks: Marks::default(),
-        pending: Vec::new(),
+        pending: VecDeque::new(),
+        cause: None,
+        causes: HashMap::new(),
+        refused: None,
         mentions: HashMap::new(),
+        loose: BTreeSet::new(),
         traits: BTreeMap::new(),
-        bounds: HashSet::new(),
-        expanded: HashSet::new(),
+        bounds: BTreeSet::new(),
+        locals: HashMap::new(),
+        scopes: HashMap::new(),
+        unexpanded: HashSet::new(),
+        spent: 0,
+        sites: HashSet::new(),
+        lists: lists::Lists::new(program),
+        general_mentions: HashMap::new(),
+        associated: HashMap::new(),
     };
-    let conditions = conditions::list(resolver);
-    marker.marks.crates.insert(USER);
+    if let Keep::Used(hints) = keep {
+        marker.loose = hints.names.clone();
+    }
+    marker.keep_crate(USER);
+    let (mut conditions, mut listed) = (Vec::new(), BTreeSet::new());
     loop {
-        for item in 0..program.items.len() {
-            let owner = program.owner(item);
-            if owner == USER
-                || (keep == Keep::Everything
-                    && marker.marks.crates.contains(&owner)
-                    && !marker.is_refused(item))
-            {
-                marker.keep(item);
-            }
+        for id in marker.marks.crates.clone().into_iter().filter(|&id| listed.insert(id)) {
+            let items = (0..program.items.len()).filter(|&item| program.owner(item) == id);
+            conditions.extend(items.map(|item| conditions::of(resolver, item, keep)));
         }
-        marker.apply(&conditions);
-        if marker.pending.is_empty() {
-            break;
-        }
-        while let Some(item) = marker.pending.pop() {
+        let kept = marker.marks.items.len();
+        marker.apply(&mut conditions, keep);
+        while let Some(item) = marker.pending.pop_front() {
+            marker.cause = Some(item);
             marker.scan_item(item);
         }
-    }
-    for used in marker.marks.crates.iter().map(|&id| &program.crates[id]) {
-        if let Some(reason) = used.refusal.clone() {
-            return Err(Error::CannotInline { name: used.package.name.to_string(), reason });
+        if let Some((id, refusal, item)) = &marker.refused {
+            return Err(refusal.of(&program.crates[*id], &marker.path_to(*item)));
+        }
+        if marker.marks.items.len() == kept && listed.len() == marker.marks.crates.len() {
+            marker.list_unused_entries();
+            marker.list_unused_sites();
+            return Ok(marker.marks);
         }
     }
-    Ok(marker.marks)
 }
 
 impl Marker<'_> {
@@ -89,45 +139,80 @@ impl Marker<'_> {
         self.marks.items.contains(&item)
     }
 
-    fn is_refused(&self, import: ItemId) -> bool {
-        self.resolver.import(import).iter().any(|found| matches!(found.target, Target::Refused(_)))
-    }
-
     fn keep(&mut self, id: ItemId) {
         let item = &self.program.items[id];
-        if !matches!(item.kind, ItemKind::Disabled)
-            && !self.program.is_provided(id)
-            && self.marks.items.insert(id)
-        {
-            self.pending.push(id);
-            self.keep_module(item.module);
+        if !matches!(item.kind, ItemKind::Disabled) && self.marks.items.insert(id) {
+            self.causes.extend(self.cause.map(|cause| (id, cause)));
+            self.pending.push_back(id);
+            self.keep_site(id);
+            self.lists.keep(id);
+            match item.parent {
+                Some(parent) => self.keep(parent),
+                None => self.keep_module(item.module),
+            }
         }
     }
 
     fn keep_module(&mut self, module: ModuleId) {
-        self.marks.crates.insert(self.program.modules[module].owner);
-        if let Some(declaration) = self.program.modules[module].declaration {
-            self.keep(declaration);
+        match self.program.modules[module].declaration {
+            Some(declaration) => self.keep(declaration),
+            None => self.keep_crate(self.program.modules[module].owner),
         }
     }
 
-    /// Keeps what a path leads to and through, as far as a crate that the judge has.
-    fn keep_found(&mut self, found: &Found) {
-        for &import in &found.via {
-            self.keep_module(self.program.items[import].module);
-            if self.program.is_provided(import) {
-                return;
-            }
-            self.keep(import);
+    fn keep_crate(&mut self, id: CrateId) {
+        let library = &self.program.crates[id];
+        match &library.refusal {
+            _ if library.is_provided => {}
+            _ if library.is_procedural => return self.refuse(id, Refusal::unexpanded()),
+            Some(refusal) => self.refuse(id, refusal.clone()),
+            None => {}
         }
+        self.marks.crates.insert(id);
+        // Which macros these give is unknown.
+        let uses = library.macro_uses.iter().filter(|&&used| self.program.crates[used].is_provided);
+        self.marks.crates.extend(uses);
+    }
+
+    fn refuse(&mut self, id: CrateId, refusal: Refusal) {
+        self.refused.get_or_insert((id, refusal, self.cause));
+    }
+
+    /// Keeps what a path leads to and through.
+    fn keep_found(&mut self, found: &Found) {
+        if self.resolver.is_procedural(found) {
+            return;
+        }
+        found.via.iter().for_each(|&import| self.keep(import));
         match found.target {
             Target::Module(module) => self.keep_module(module),
-            Target::Item(item) => {
-                self.keep_module(self.program.items[item].module);
-                self.keep(item);
-            }
-            Target::Refused(id) => drop(self.marks.crates.insert(id)),
+            Target::Item(item) => self.keep(item),
+            Target::Provided(id) | Target::Refused(id) => self.keep_crate(id),
             Target::Standard => {}
         }
+    }
+
+    /// The functions and types that lead from the user's code to an item, with their places.
+    fn path_to(&self, item: Option<ItemId>) -> Vec<String> {
+        let program = self.program;
+        let chain = std::iter::successors(item, |item| self.causes.get(item).copied());
+        let describe = |id: ItemId| {
+            let item = &program.items[id];
+            let is_step = |&id: &ItemId| {
+                use ItemKind::*;
+                matches!(
+                    program.items[id].kind,
+                    Value | Member | Type { .. } | Trait { .. } | Module(_)
+                )
+            };
+            let steps = program.ancestors(id).filter(is_step);
+            let mut names: Vec<&str> = steps.map(|id| program.items[id].name.as_str()).collect();
+            names.push(&program.crate_of(item.module).name);
+            names.reverse();
+            format!("{} ({})", names.join("::"), program.place(item.file, item.shape.keyword))
+        };
+        let mut path: Vec<String> = chain.map(describe).collect();
+        path.reverse();
+        path
     }
 }

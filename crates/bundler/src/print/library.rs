@@ -1,136 +1,204 @@
 //! The kept items of one library, as a minified module.
 
 use super::minify::minify;
-use crate::edit::{self, Piece};
+use super::rewrite::Rewriter;
+use super::text::{Origin, Text};
+use super::{Context, names};
 use crate::error::Result;
-use crate::mark::Marks;
-use crate::model::{CrateId, ItemId, ItemKind, ModuleId};
-use crate::resolve::Resolver;
-use crate::rewrite::Rewriter;
+use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program};
+use crate::refusal::Refusal;
+use crate::syntax::edit::Edit;
 use crate::syntax::imports::Import;
 use crate::syntax::{Source, Span};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The leaves of a module's imports, by the text before them, so that each group is one statement.
 type Imports = BTreeMap<String, Vec<String>>;
 
-pub fn print(resolver: &Resolver, marks: &Marks, id: CrateId) -> Result<String> {
-    let library = &resolver.program.crates[id];
-    let mut printer = Printer { resolver, marks, text: String::new(), exports: String::new() };
-    printer.module(library.root)?;
-    let Printer { text, exports, .. } = printer;
+pub fn print(context: &Context, id: CrateId) -> Result<Text> {
+    let (program, library) = (context.resolver.program, &context.resolver.program.crates[id]);
+    let mut printer =
+        Printer { context, program, output: Text::default(), exports: BTreeSet::new() };
     // Cargo hides a dependency's lints. The second is an error from edition 2024 on.
-    let module = format!(
-        "#[allow(warnings, static_mut_refs)] pub mod {} {{ {text} {exports} }}",
-        library.alias
-    );
-    Ok(minify(&Source::new(&library.root_file, module)?))
+    printer
+        .output
+        .write(&format!("#[allow(warnings, static_mut_refs)] pub mod {} {{", library.alias));
+    printer.module(library.root)?;
+    let Printer { mut output, exports, .. } = printer;
+    output.write(&(exports.into_iter().collect::<String>() + "}"));
+
+    let source = Source::new(&library.root_file, output.text.clone())?;
+    let (text, starts) = minify(&source);
+    let moved = |at: usize| {
+        Some(Origin { start: starts[at], ..output.origin(source.bytes(at..at).start)? })
+    };
+    let mut origins: Vec<Origin> = source.all().filter_map(moved).collect();
+    origins.dedup_by_key(|origin| (origin.file, origin.byte));
+    Ok(Text { text, origins })
 }
 
 struct Printer<'a> {
-    resolver: &'a Resolver<'a>,
-    marks: &'a Marks,
-    text: String,
+    context: &'a Context<'a>,
+    program: &'a Program,
+    output: Text,
     /// Gives the exported macros their old names, in the library's root.
-    exports: String,
+    exports: BTreeSet<String>,
 }
 
 impl Printer<'_> {
-    fn rewritten(&self, item: ItemId, span: Span) -> Result<String> {
-        let source = self.resolver.program.source(item);
-        let mut edits = Rewriter::for_item(self.resolver, item).edits(span.clone())?;
-        let pieces =
-            edit::apply(source.bytes(span), &mut edits).into_iter().map(|piece| match piece {
-                Piece::Original(bytes) => &source.text[bytes],
-                Piece::New(text) => text,
-            });
-        // What is left of it may end in a line comment.
-        Ok(pieces.chain(["\n"]).collect())
+    fn copy(&mut self, item: ItemId, span: Span) -> Result<()> {
+        self.output
+            .append(Rewriter::for_item(self.context, item).text(span, self.unused_parts(item))?);
+        Ok(())
     }
 
-    fn copy(&mut self, item: ItemId, span: Span) -> Result<()> {
-        self.text += &self.rewritten(item, span)?;
-        Ok(())
+    fn rewritten(&self, item: ItemId, span: Span) -> Result<String> {
+        Ok(Rewriter::for_item(self.context, item).text(span, Vec::new())?.text)
     }
 
     fn module(&mut self, module: ModuleId) -> Result<()> {
         let mut imports = Imports::new();
-        self.items(&self.resolver.program.modules[module].body.items, &mut imports)?;
+        self.items(&self.program.modules[module].body.items, "", &mut imports)?;
         for (start, leaves) in imports {
-            self.text += &match &leaves[..] {
+            self.output.write(&match &leaves[..] {
                 [leaf] if leaf != "self" && !leaf.starts_with("self ") => format!("{start}{leaf};"),
                 _ => format!("{start}{{{}}};", leaves.join(",")),
-            };
+            });
         }
-        for import in self.marks.preludes.get(&module).into_iter().flatten() {
-            self.text += &format!("use {import};");
+        let needs = self.context.marks.needs.get(&module).into_iter().flatten();
+        for import in needs.map(|need| names::import(self.program, need)).collect::<BTreeSet<_>>() {
+            self.output.write(&format!("use {import};"));
         }
         Ok(())
     }
 
-    fn items(&mut self, items: &[ItemId], imports: &mut Imports) -> Result<()> {
-        let program = self.resolver.program;
-        for &id in items {
+    /// `conditions` are those of the macro calls that they are written out from.
+    fn items(&mut self, items: &[ItemId], conditions: &str, imports: &mut Imports) -> Result<()> {
+        let program = self.program;
+        for &id in items.iter().filter(|id| self.context.marks.items.contains(id)) {
             let (item, source) = (&program.items[id], program.source(id));
             let shape = &item.shape;
             match &item.kind {
-                ItemKind::Include(body) => self.items(&body.items, imports)?,
-                _ if !self.marks.items.contains(&id) => {}
-                ItemKind::Import(import) => self.import(id, import, imports)?,
-                ItemKind::Module(module) => {
-                    self.copy(id, shape.span.start..shape.keyword + 2)?;
-                    self.text += "{";
-                    self.module(*module)?;
-                    self.text += "}";
-                }
-                ItemKind::Trait { members } | ItemKind::Impl { members, .. }
-                    if let Some(brace) = shape.brace(source) =>
-                {
-                    self.copy(id, shape.span.start..brace + 1)?;
-                    self.items(members, imports)?;
-                    self.text += "}";
-                }
-                ItemKind::Macro { is_shared: true, is_exported, .. } => {
-                    let (attributes, name) =
-                        (self.rewritten(id, shape.attributes())?, program.shared_name(id));
-                    self.text += &format!("{attributes} #[macro_export] macro_rules! {name}");
-                    self.copy(id, shape.keyword + 3..shape.span.end)?;
-                    if *is_exported {
-                        let conditions = self.enclosing_conditions(id)?;
-                        self.exports += &format!(
-                            "{conditions} pub use crate::{name} as {};",
-                            source.at(shape.keyword + 2)
-                        );
+                ItemKind::Import(import) => self.import(id, import, conditions, imports)?,
+                ItemKind::Call(call) if call.is_written_out => {
+                    for body in &call.bodies {
+                        let own = Rewriter::conditions_of_body(self.context, id, body)?;
+                        self.items(&body.items, &format!("{conditions}{own}"), imports)?;
                     }
                 }
-                _ => self.copy(id, shape.span.clone())?,
+                kind => {
+                    self.output.write(conditions);
+                    match kind {
+                        ItemKind::Module(module) => {
+                            self.copy(id, shape.span.start..shape.keyword + 2)?;
+                            self.output.write("{");
+                            self.module(*module)?;
+                            self.output.write("}");
+                        }
+                        ItemKind::Trait { body } | ItemKind::Impl { body, .. }
+                            if let Some(brace) = shape.brace(source) =>
+                        {
+                            self.block(id, brace, body, imports)?
+                        }
+                        ItemKind::Scope { body, brace } => self.block(id, *brace, body, imports)?,
+                        ItemKind::Macro { is_shared, is_exported, .. } => {
+                            self.definition(id, *is_shared, *is_exported)?
+                        }
+                        _ => self.copy(id, shape.span.clone())?,
+                    }
+                }
             }
         }
         Ok(())
     }
 
-    /// The `cfg` attributes of an item and of the modules around it.
-    fn enclosing_conditions(&self, item: ItemId) -> Result<String> {
-        let program = self.resolver.program;
-        let mut conditions = String::new();
-        for id in std::iter::successors(Some(item), |&id| {
-            program.modules[program.items[id].module].declaration
-        }) {
-            let source = program.source(id);
-            for at in source
-                .trees(program.items[id].shape.attributes())
-                .filter(|&at| source.at(at + 1) == "cfg")
-            {
-                conditions += &self.rewritten(id, at - 1..source.after(at))?;
-            }
-        }
-        Ok(conditions)
+    fn block(
+        &mut self,
+        id: ItemId,
+        brace: usize,
+        body: &[ItemId],
+        imports: &mut Imports,
+    ) -> Result<()> {
+        let span = &self.program.items[id].shape.span;
+        self.copy(id, span.start..brace + 1)?;
+        self.items(body, "", imports)?;
+        self.copy(id, self.program.source(id).after(brace) - 1..span.end)
     }
 
-    fn import(&self, id: ItemId, import: &Import, imports: &mut Imports) -> Result<()> {
-        let program = self.resolver.program;
-        let (shape, mut segments) = (&program.items[id].shape, import.path.segments.clone());
-        if let Some(head) = Rewriter::for_item(self.resolver, id).import_head(import) {
+    fn definition(&mut self, id: ItemId, is_shared: bool, is_exported: bool) -> Result<()> {
+        let (program, item) = (self.program, &self.program.items[id]);
+        let (name, shared) =
+            (program.source(id).at(item.shape.keyword + 2), names::shared_name(program, id));
+        self.output.write(&self.rewritten(id, item.shape.attributes())?);
+        self.output.write(&match is_shared {
+            true => format!("#[macro_export] macro_rules! {shared}"),
+            false => format!("macro_rules! {name}"),
+        });
+        if is_exported {
+            let conditions = Rewriter::all_conditions(self.context, id)?;
+            self.exports.insert(format!("{conditions} pub use crate::{shared} as {name};"));
+        }
+
+        // A `cfg` in a macro is decided by the features of the crate that calls it.
+        let usage = self.context.marks.macros.get(&id);
+        let mut callers: Vec<CrateId> =
+            usage.into_iter().flat_map(|usage| usage.callers.clone()).collect();
+        callers.extend(callers.is_empty().then(|| program.owner(id)));
+        let rules = item.shape.keyword + 3..item.shape.span.end;
+        let text_for = |caller: CrateId| {
+            let rewriter = Rewriter::for_item(self.context, id).called_from(caller);
+            rewriter.text(rules.clone(), self.unused_rules(id))
+        };
+        let text = text_for(callers[0])?;
+        for &caller in &callers[1..] {
+            if text_for(caller)?.text != text.text {
+                return Err(Refusal::CallersDiffer(item.name.clone())
+                    .of(program.crate_of(item.module), &[]));
+            }
+        }
+        self.output.append(text);
+        Ok(())
+    }
+
+    fn unused_parts(&self, id: ItemId) -> Vec<Edit> {
+        let (source, spans) = (self.program.source(id), self.context.marks.unused.get(&id));
+        spans.into_iter().flatten().map(|span| Edit::delete(source, span.clone())).collect()
+    }
+
+    /// A rule that no call takes has to stay if it comes before one that is taken, but is made an
+    /// error: should the compiler take it after all, nothing is silently different.
+    fn unused_rules(&self, id: ItemId) -> Vec<Edit> {
+        let (definition, source) = (self.program.definition(id), self.program.source(id));
+        let usage = self.context.marks.macros.get(&id);
+        let mut edits = self.unused_parts(id);
+        let last = usage.and_then(|usage| usage.rules.keys().last()).copied().unwrap_or(0);
+        for (number, rule) in definition.rules().into_iter().enumerate() {
+            if number > last {
+                edits.push(Edit::replace(
+                    source,
+                    rule.matcher..source.inside(definition.body).end,
+                    "",
+                ));
+            } else if usage.is_none_or(|usage| !usage.rules.contains_key(&number)) {
+                edits.push(Edit::replace(
+                    source,
+                    rule.template..source.after(rule.template),
+                    "{@}",
+                ));
+            }
+        }
+        edits
+    }
+
+    fn import(
+        &self,
+        id: ItemId,
+        import: &Import,
+        conditions: &str,
+        imports: &mut Imports,
+    ) -> Result<()> {
+        let (shape, mut segments) = (&self.program.items[id].shape, import.path.segments.clone());
+        if let Some(head) = Rewriter::for_item(self.context, id).import_head(import) {
             segments.splice(..1, head.split("::").map(String::from));
         }
         let mut leaf = match import {
@@ -145,7 +213,7 @@ impl Printer<'_> {
         }) {
             leaf += &format!(" as {name}");
         }
-        let attributes = self.rewritten(id, shape.attributes())?.replace("#[macro_use]", "");
+        let attributes = conditions.to_string() + &Rewriter::conditions(self.context, id)?;
         let visibility = self.rewritten(id, shape.visibility.clone())?;
         // Edition 2015 does not let a `use` re-export the standard library itself.
         let is_std = segments.concat().is_empty() && leaf.split(' ').next() == Some("std");
@@ -154,8 +222,9 @@ impl Printer<'_> {
             true => (format!("extern crate {leaf}"), String::new()),
             false => (format!("use {prefix}"), leaf),
         };
-        let leaves =
-            imports.entry(format!("{}\n{visibility} {start}", attributes.trim())).or_default();
+        let leaves = imports
+            .entry(format!("{}\n{} {start}", attributes.trim(), visibility.trim()))
+            .or_default();
         leaves.push(leaf);
         Ok(())
     }

@@ -8,15 +8,15 @@ const LINE: usize = 960;
 const JOINING: &str =
     "&& || << >> <= >= == != += -= *= /= %= ^= &= |= .. .= :: -> => <- // /* */ ##";
 
-pub fn minify(source: &Source) -> String {
-    let (mut text, mut line_start) = (String::new(), 0);
+/// Also returns where each token starts in the text, give or take a line break.
+pub fn minify(source: &Source) -> (String, Vec<usize>) {
+    let (mut text, mut starts, mut line_start) = (String::new(), Vec::new(), 0);
     // The last place where a line break changes nothing.
     let mut last_gap = 0;
     let mut verbatim_end = 0;
     for position in source.all() {
         let (previous, token) = (source.before(position), source.at(position));
-        let touch = position > 0
-            && source.bytes(position - 1..position).end == source.bytes(position..position).start;
+        let touch = source.touches(position);
         let is_operator = |position: usize| source.kind(position) == Kind::Punctuation;
         if !(touch && is_operator(position - 1) && is_operator(position)) {
             last_gap = text.len();
@@ -27,6 +27,7 @@ pub fn minify(source: &Source) -> String {
         if (previous, token) == ("stringify", "!") {
             verbatim_end = source.after(position + 1);
         }
+        starts.push(text.len());
         text += token;
 
         if text.len() - line_start > LINE && last_gap > line_start {
@@ -35,7 +36,7 @@ pub fn minify(source: &Source) -> String {
             line_start = last_gap + 1;
         }
     }
-    text + "\n"
+    (text + "\n", starts)
 }
 
 /// Whether the token here and the one before would be read differently with nothing between them.
@@ -59,7 +60,7 @@ mod tests {
     use super::*;
 
     fn minified(text: &str) -> String {
-        minify(&Source::new("test.rs".as_ref(), text.to_string()).unwrap())
+        minify(&Source::new("test.rs".as_ref(), text.to_string()).unwrap()).0
     }
 
     #[test]

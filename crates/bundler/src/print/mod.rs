@@ -1,39 +1,85 @@
-//! Puts the file together: the user's code, the licence notices, and the libraries.
+//! Puts the file together: the `user`'s code, the licence `notices`, and each `library`.
 
 mod library;
 mod minify;
+mod names;
 mod notices;
+mod paths;
+mod rewrite;
+mod text;
 mod user;
 
 use crate::error::Result;
 use crate::mark::Marks;
-use crate::model::{CrateId, FileId, USER};
+use crate::model::{CrateId, USER};
 use crate::resolve::Resolver;
+use crate::syntax::attributes::MACHINES;
+use std::collections::BTreeSet;
+use text::Text;
 
+#[derive(Clone)]
 pub struct Draft {
-    pub text: String,
-    /// For each line of the user's part, the file and line that it comes from.
-    pub origins: Vec<Option<(FileId, usize)>>,
-    /// Each inlined crate's name and size, in the order in which they end the text.
-    pub crates: Vec<(String, usize)>,
+    pub file: Text,
+    /// Each inlined crate and its size, in the order in which they end the text.
+    pub crates: Vec<(CrateId, usize)>,
     /// The judge's own crates that it uses.
     pub provided: Vec<CrateId>,
 }
 
-pub fn print(resolver: &Resolver, marks: &Marks) -> Result<Draft> {
-    let program = resolver.program;
-    let libraries = marks.crates.iter().filter(|&&id| id != USER);
-    let (provided, mut inlined): (Vec<CrateId>, Vec<CrateId>) =
+/// What every part of the printer works from.
+pub struct Context<'a> {
+    pub resolver: &'a Resolver<'a>,
+    pub marks: &'a Marks,
+    pub newest_edition: u16,
+    pub is_narrow: bool,
+}
+
+pub fn print(context: &Context) -> Result<Draft> {
+    let program = context.resolver.program;
+    let libraries = context.marks.crates.iter().filter(|&&id| id != USER);
+    let (mut provided, mut inlined): (Vec<CrateId>, Vec<CrateId>) =
         libraries.partition(|&&id| program.crates[id].is_provided);
     inlined.sort_by_key(|&id| &program.crates[id].alias);
+    // What a procedural macro writes may name any of them.
+    if provided.iter().any(|&id| program.crates[id].is_procedural) {
+        let callers = inlined.iter().chain([&USER]);
+        let externs = callers.flat_map(|&id| program.crates[id].externs.values().copied());
+        let all = externs.filter(|&id| program.crates[id].is_provided).chain(provided);
+        provided = all.collect::<BTreeSet<_>>().into_iter().collect();
+    }
 
-    let (mut text, origins) = user::print(resolver, marks)?;
-    text += &notices::print(&inlined.iter().map(|&id| &program.crates[id]).collect::<Vec<_>>());
+    let mut file = user::print(context)?;
+    // Only the root may have this attribute.
+    let used = inlined.iter().flat_map(|&id| &program.crates[id].macro_uses);
+    for &id in used.filter(|&&id| program.crates[id].is_provided).collect::<BTreeSet<_>>() {
+        file.write(&format!("#[macro_use]\nextern crate {} as _;\n", program.crates[id].name));
+    }
+    file.write(&notices::print(&inlined.iter().map(|&id| &program.crates[id]).collect::<Vec<_>>()));
+    if context.is_narrow {
+        let machines =
+            BTreeSet::from(MACHINES).into_iter().map(|name| format!("target_arch = \"{name}\""));
+        file.write(&format!(
+            "#[cfg(not(all(target_pointer_width = \"64\", any({}))))]\n\
+             compile_error!(\"to fit in this file, the libraries lost their code for this machine\");\n",
+            machines.collect::<Vec<_>>().join(", ")
+        ));
+    }
     let mut crates = Vec::new();
     for id in inlined {
-        let module = library::print(resolver, marks, id)?;
-        crates.push((program.crates[id].package.name.to_string(), module.len()));
-        text += &module;
+        let module = library::print(context, id)?;
+        crates.push((id, module.text.len()));
+        file.append(module);
     }
-    Ok(Draft { text, origins, crates, provided })
+    Ok(Draft { file, crates, provided })
+}
+
+impl Draft {
+    /// The position in `crates` of the library that holds a byte.
+    pub fn library_at(&self, byte: usize) -> Option<usize> {
+        let mut start = self.file.text.len();
+        self.crates.iter().rposition(|(_, size)| {
+            start -= size;
+            (start..start + size).contains(&byte)
+        })
+    }
 }

@@ -1,147 +1,156 @@
 //! The user's code as it was written, with its modules in place and without its tests.
 
-use crate::edit::{self, Edit, Piece};
+use super::rewrite::Rewriter;
+use super::text::Text;
+use super::{Context, names};
 use crate::error::Result;
-use crate::mark::Marks;
-use crate::model::{Body, FileId, ItemId, ItemKind, ModuleId, USER};
-use crate::resolve::Resolver;
-use crate::rewrite::Rewriter;
-use crate::syntax::attributes;
+use crate::model::{Body, ItemId, ItemKind, ModuleId, Program, USER};
+use crate::syntax::attributes::{self, Attributes};
+use crate::syntax::edit::Edit;
+use crate::syntax::imports::Import;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-type Origins = Vec<Option<(FileId, usize)>>;
-
-/// The text, and where each of its lines comes from.
-pub fn print(resolver: &Resolver, marks: &Marks) -> Result<(String, Origins)> {
-    let mut printer = Printer { resolver, marks, text: String::new(), origins: vec![None] };
-    let root = resolver.program.crates[USER].root;
-    let body = &resolver.program.modules[root].body;
-    printer.module(root, 0..resolver.program.files[body.file].text.len())?;
-    printer.end_line();
-    Ok((printer.text, printer.origins))
+pub fn print(context: &Context) -> Result<Text> {
+    let program = context.resolver.program;
+    let mut printer = Printer { context, program, output: Text::default() };
+    let root = program.crates[USER].root;
+    printer.module(root, 0..program.files[program.modules[root].body.file].text.len())?;
+    printer.output.end_line();
+    Ok(printer.output)
 }
 
 struct Printer<'a> {
-    resolver: &'a Resolver<'a>,
-    marks: &'a Marks,
-    text: String,
-    origins: Origins,
+    context: &'a Context<'a>,
+    program: &'a Program,
+    output: Text,
 }
 
 impl Printer<'_> {
-    fn write(&mut self, text: &str) {
-        self.text += text;
-        self.origins.extend(text.matches('\n').map(|_| None));
-    }
-
-    fn end_line(&mut self) {
-        if !self.text.ends_with('\n') {
-            self.write("\n");
-        }
-    }
-
-    fn copy(&mut self, file: FileId, bytes: Range<usize>, edits: &mut [Edit]) {
-        let source = &self.resolver.program.files[file];
-        for piece in edit::apply(bytes, edits) {
-            match piece {
-                Piece::New(text) => self.write(text),
-                Piece::Original(bytes) => {
-                    for (text, line) in source.text[bytes.clone()]
-                        .split_inclusive('\n')
-                        .zip(source.line_of(bytes.start)..)
-                    {
-                        if let Some(origin) =
-                            self.origins.last_mut().filter(|_| !text.trim().is_empty())
-                        {
-                            *origin = Some((file, line));
-                        }
-                        self.write(text);
-                    }
-                }
-            }
-        }
-    }
-
     fn module(&mut self, module: ModuleId, bytes: Range<usize>) -> Result<()> {
-        self.body(module, &self.resolver.program.modules[module].body, bytes)?;
-        if let Some(imports) = self.marks.preludes.get(&module) {
-            self.end_line();
-            self.write("\n// For the bundle:\n");
-            imports.iter().for_each(|import| {
-                self.write(&format!("#[allow(unused_imports)]\nuse {import};\n"))
-            });
+        self.body(module, &self.program.modules[module].body, bytes, "")?;
+        if let Some(needs) = self.context.marks.needs.get(&module) {
+            self.output.end_line();
+            self.output.write("\n// For the bundle:\n");
+            let imports = needs.iter().map(|need| names::import(self.program, need));
+            for import in imports.collect::<BTreeSet<_>>() {
+                self.output.write(&format!("#[allow(unused_imports)]\nuse {import};\n"));
+            }
         }
         Ok(())
     }
 
-    fn body(&mut self, module: ModuleId, body: &Body, bytes: Range<usize>) -> Result<()> {
-        let program = self.resolver.program;
-        let source = &program.files[body.file];
+    /// `conditions` are those of the macro calls that it is written out from.
+    fn body(
+        &mut self,
+        module: ModuleId,
+        body: &Body,
+        bytes: Range<usize>,
+        conditions: &str,
+    ) -> Result<()> {
+        let (program, source) = (self.program, &self.program.files[body.file]);
         let inner_attributes = body.span.start..attributes::skip(source, body.span.start, "!");
         let mut edits =
-            Rewriter::for_module(self.resolver, module, source).edits(inner_attributes)?;
+            Rewriter::for_module(self.context, module, source).edits(inner_attributes)?;
         let mut done = bytes.start;
+        let is_written_out = |&id: &ItemId| program.is_written_out(id);
         let mut items = body.items.clone();
         // The names of one `use` are several items.
         items.dedup_by_key(|&mut item| program.items[item].shape.keyword);
 
         for id in items {
             let (shape, rewriter) =
-                (&program.items[id].shape, Rewriter::for_item(self.resolver, id));
+                (&program.items[id].shape, Rewriter::for_item(self.context, id));
             let whole = source.bytes(shape.span.clone());
+            if !conditions.is_empty()
+                && !is_written_out(&id)
+                && !matches!(program.items[id].kind, ItemKind::Disabled)
+            {
+                edits.push(Edit { bytes: whole.start..whole.start, text: conditions.to_string() });
+            }
+            let mut copy_until = |printer: &mut Self, end: usize, edits: &mut Vec<Edit>| {
+                printer.output.copy(program, body.file, done..end, &mut std::mem::take(edits));
+                done = whole.end;
+            };
             match &program.items[id].kind {
                 ItemKind::Disabled => edits.push(Edit::delete(source, shape.span.clone())),
-                ItemKind::Import(_) if source.at(shape.keyword) == "crate" => {
-                    edits.push(self.extern_crate(id))
+                ItemKind::Import(import) if source.at(shape.keyword) == "crate" => {
+                    edits.push(self.extern_crate(id, import)?)
                 }
                 ItemKind::Module(child) => {
                     edits.extend(rewriter.edits(shape.attributes())?);
                     if let Some(brace) = shape.brace(source) {
                         let start = source.bytes(brace..brace + 1).end;
-                        self.copy(body.file, done..start, &mut std::mem::take(&mut edits));
+                        copy_until(self, start, &mut edits);
                         self.module(*child, start..whole.end - 1)?;
                     } else {
-                        self.copy(body.file, done..whole.end - 1, &mut std::mem::take(&mut edits));
-                        self.write(" {\n");
-                        self.module(
-                            *child,
-                            0..program.files[program.modules[*child].body.file].text.len(),
-                        )?;
-                        self.end_line();
+                        copy_until(self, whole.end - 1, &mut edits);
+                        self.output.write(" {\n");
+                        let file = &program.files[program.modules[*child].body.file];
+                        self.module(*child, 0..file.text.len())?;
+                        self.output.end_line();
                     }
-                    self.write("}");
-                    done = whole.end;
+                    self.output.write("}");
                 }
-                ItemKind::Include(included) => {
-                    self.copy(body.file, done..whole.start, &mut std::mem::take(&mut edits));
-                    self.body(module, included, 0..program.files[included.file].text.len())?;
-                    self.end_line();
-                    done = whole.end;
+                ItemKind::Call(call) if call.is_written_out => {
+                    copy_until(self, whole.start, &mut edits);
+                    for made in &call.bodies {
+                        let own = Rewriter::conditions_of_body(self.context, id, made)?;
+                        let bytes = 0..program.files[made.file].text.len();
+                        self.body(module, made, bytes, &format!("{conditions}{own}"))?;
+                        self.output.end_line();
+                    }
+                }
+                ItemKind::Trait { body: members } | ItemKind::Impl { body: members, .. }
+                    if let Some(brace) =
+                        shape.brace(source).filter(|_| members.iter().any(is_written_out)) =>
+                {
+                    let start = source.bytes(brace..brace + 1).end;
+                    edits.extend(rewriter.edits(shape.span.start..brace)?);
+                    copy_until(self, start, &mut edits);
+                    let inside = Body {
+                        file: body.file,
+                        span: source.inside(brace),
+                        items: members.clone(),
+                    };
+                    self.body(module, &inside, start..whole.end, "")?;
                 }
                 _ => edits.extend(rewriter.edits(shape.span.clone())?),
             }
         }
-        self.copy(body.file, done..bytes.end, &mut edits);
+        self.output.copy(program, body.file, done..bytes.end, &mut edits);
         Ok(())
     }
 
     /// It becomes a `use`, or nothing where the library's module has that very name.
-    fn extern_crate(&self, id: ItemId) -> Edit {
-        let program = self.resolver.program;
+    fn extern_crate(&self, id: ItemId, import: &Import) -> Result<Edit> {
+        let (program, user) = (self.program, &self.program.crates[USER]);
         let (item, source) = (&program.items[id], program.source(id));
-        let ItemKind::Import(import) = &item.kind else { unreachable!("only imports are passed") };
-        let user = &program.crates[USER];
-        let is_module = user.externs.get(&item.name).is_some_and(|&id| {
-            program.crates[id].alias == item.name && !program.crates[id].is_provided
-        });
-        if is_module && item.module == user.root {
-            return Edit::delete(source, item.shape.span.clone());
-        }
-        let path = Rewriter::for_item(self.resolver, id)
-            .import_head(import)
-            .unwrap_or(import.path.head().to_string());
-        let statement =
-            format!("{} use {path} as {};", source.slice(item.shape.visibility.clone()), item.name);
-        Edit::replace(source, item.shape.span.clone(), statement.trim_start())
+        let library = user.externs.get(import.path.head()).map(|&id| &program.crates[id]);
+        let attributes = Attributes::new(source, item.shape.attributes(), &user.options);
+        let is_module = |alias: &str| alias == item.name && item.module == user.root;
+        let rewriter = Rewriter::for_item(self.context, id);
+        let start =
+            Rewriter::conditions(self.context, id)? + source.slice(item.shape.visibility.clone());
+        let statement = match library {
+            Some(library) if library.is_provided => {
+                let macros =
+                    attributes.find("macro_use").map(|span| format!("#[{}]", source.slice(span)));
+                format!(
+                    "{}{start} extern crate {} as {};",
+                    macros.unwrap_or_default(),
+                    library.name,
+                    item.name
+                )
+            }
+            Some(library) if library.is_procedural || is_module(&library.alias) => {
+                return Ok(Edit::delete(source, item.shape.span.clone()));
+            }
+            _ => {
+                let path = rewriter.import_head(import).unwrap_or(import.path.head().to_string());
+                format!("{start} use {path} as {};", item.name)
+            }
+        };
+        Ok(Edit::replace(source, item.shape.span.clone(), statement.trim_start()))
     }
 }

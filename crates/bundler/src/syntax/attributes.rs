@@ -5,18 +5,41 @@ use std::collections::BTreeSet;
 
 /// The `cfg` options that Cargo sets for a crate: its features, and those of its build script.
 #[derive(Clone, Default)]
-pub struct Options(BTreeSet<(String, Option<String>)>);
+pub struct Options {
+    set: BTreeSet<(String, Option<String>)>,
+    /// Whether a name that the compiler does not define, such as `kani`, is off. In the user's own
+    /// code it is open, since judges set names such as `online_judge`.
+    pub is_closed: bool,
+    /// Whether the target is known to be one of [`MACHINES`].
+    pub is_narrow: bool,
+}
+
+/// What every judge has, and what the file is proven on.
+pub const MACHINES: [&str; 2] = ["x86_64", std::env::consts::ARCH];
 
 impl Options {
+    /// What is true of all [`MACHINES`] or of none.
+    fn of_machines(&self, name: &str, value: &str) -> Option<bool> {
+        let is_one = MACHINES[0] == MACHINES[1];
+        match name {
+            _ if !self.is_narrow => None,
+            "target_arch" if is_one || !MACHINES.contains(&value) => Some(value == MACHINES[0]),
+            "target_feature" if is_one && value == "sse2" => Some(true),
+            "target_pointer_width" => Some(value == "64"),
+            "target_endian" => Some(value == "little"),
+            _ => None,
+        }
+    }
+
     /// `option` is `name` or `name="value"`.
     pub fn set(&mut self, option: &str) {
         let (name, value) = option.split_once('=').unzip();
         let value = value.map(|value| value.trim().trim_matches('"').to_string());
-        self.0.insert((name.unwrap_or(option).trim().to_string(), value));
+        self.set.insert((name.unwrap_or(option).trim().to_string(), value));
     }
 
     fn has(&self, name: &str, value: Option<String>) -> bool {
-        self.0.contains(&(name.to_string(), value))
+        self.set.contains(&(name.to_string(), value))
     }
 }
 
@@ -38,6 +61,11 @@ impl Condition {
         match (name, source.at(span.start + 1)) {
             ("test" | "doc" | "doctest", _) => Condition::Known(false),
             _ if options.has(name, value.clone()) => Condition::Known(true),
+            _ if let Some(holds) =
+                value.as_ref().and_then(|value| options.of_machines(name, value)) =>
+            {
+                Condition::Known(holds)
+            }
             ("feature", "=") if value.is_some() => Condition::Known(false),
             ("not", "(") => match operands().next() {
                 Some(Condition::Known(value)) => Condition::Known(!value),
@@ -59,9 +87,27 @@ impl Condition {
                     Condition::Open(format!("{name}({})", open.join(", ")))
                 }
             }
+            ("true" | "false", _) => Condition::Known(name == "true"),
+            _ if options.is_closed && span.len() <= 3 && !is_left_to_the_judge(name) => {
+                Condition::Known(false)
+            }
             _ => Condition::Open(source.slice(span).into()),
         }
     }
+}
+
+fn is_left_to_the_judge(name: &str) -> bool {
+    name.starts_with(['$', '#'])
+        || name.starts_with("target_")
+        || matches!(name, "unix" | "windows" | "debug_assertions" | "overflow_checks" | "panic")
+}
+
+/// Whether the condition of the `cfg_attr` around this token is not known to be false.
+pub fn may_hold(source: &Source, position: usize, options: &Options) -> bool {
+    let parts = source.enclosing(position).map(|open| source.comma_separated(source.inside(open)));
+    let condition = parts.and_then(|parts| parts.into_iter().next());
+    condition
+        .is_some_and(|span| Condition::evaluate(source, span, options) != Condition::Known(false))
 }
 
 /// The position of the `[`, if an outer or inner attribute starts here.

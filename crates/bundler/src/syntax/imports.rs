@@ -2,7 +2,7 @@
 
 use super::{Kind, Source, Span};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
     /// Whether it starts with `::`.
     pub is_global: bool,
@@ -10,6 +10,14 @@ pub struct Path {
 }
 
 impl Path {
+    pub fn new(source: &Source, span: Span) -> Self {
+        let words = span.clone().map(|at| source.at(at)).filter(|&text| text != "::");
+        Path {
+            is_global: source.at(span.start) == "::",
+            segments: words.map(String::from).collect(),
+        }
+    }
+
     pub fn head(&self) -> &str {
         self.segments.first().map_or("", String::as_str)
     }
@@ -23,6 +31,10 @@ pub struct Import {
     pub head: Span,
     /// The position of the last token before any `as`.
     pub leaf: usize,
+    /// The position of its statement's `use`, or of the `crate` of `extern crate`.
+    pub keyword: usize,
+    /// What to delete to be rid of it alone, if it is one branch of a group.
+    pub branch: Span,
     pub rename: Option<String>,
     pub is_glob: bool,
     /// Whether it is written `path::{self}`.
@@ -42,7 +54,7 @@ impl Import {
 /// The imports of the tree that starts at `position`, just after `use`.
 pub fn parse(source: &Source, position: usize) -> Vec<Import> {
     let mut imports = Vec::new();
-    walk(source, position, Import::default(), &mut imports);
+    walk(source, position, Import { keyword: position - 1, ..Import::default() }, &mut imports);
     imports
 }
 
@@ -56,7 +68,9 @@ fn walk(source: &Source, mut position: usize, mut import: Import, imports: &mut 
         match (source.kind(position), source.at(position)) {
             (_, "{") => {
                 for branch in source.comma_separated(source.inside(position)) {
-                    walk(source, branch.start, import.clone(), imports);
+                    let end = branch.end + usize::from(source.at(branch.end) == ",");
+                    let import = Import { branch: branch.start..end, ..import.clone() };
+                    walk(source, branch.start, import, imports);
                 }
                 return;
             }

@@ -1,6 +1,7 @@
 //! Where items begin and end.
 
-use super::{Kind, Source, Span, attributes};
+use super::imports::Path;
+use super::{Kind, Source, Span, attributes, is_keyword};
 
 /// The outline of an item, a member or a statement.
 #[derive(Clone)]
@@ -50,6 +51,28 @@ impl Shape {
         source.trees(self.keyword..self.span.end).last().filter(|&last| source.at(last) == "{")
     }
 
+    /// For a macro call, its path and the position of its arguments' bracket.
+    pub fn call(&self, source: &Source) -> Option<(Path, usize)> {
+        let is_path = |&at: &usize| {
+            source.at(at) == "::" || (at == self.keyword || source.before(at) == "::")
+        };
+        let bang = (self.keyword..self.span.end).find(|at| !is_path(at))?;
+        let is_call =
+            source.is_macro_call(bang.checked_sub(1)?) && !is_keyword(source.at(self.keyword));
+        is_call.then(|| (Path::new(source, self.keyword..bang), bang + 1))
+    }
+
+    /// For `const _: () = { … };` or a bare block, the position of the brace.
+    pub fn scope(&self, source: &Source) -> Option<usize> {
+        let texts = (self.keyword..self.span.end).map(|at| source.at(at));
+        let is_constant = texts.take(6).eq(["const", "_", ":", "(", ")", "="]);
+        let start = self.keyword + if is_constant { 6 } else { 0 };
+        let brace = start + usize::from(source.at(start) == "unsafe");
+        let is_whole = source.after(brace) + usize::from(is_constant) == self.span.end;
+        (source.at(brace) == "{" && is_whole && self.keyword == self.visibility.end)
+            .then_some(brace)
+    }
+
     /// The word after the keyword, without any `r#`.
     pub fn name<'a>(&self, source: &'a Source) -> &'a str {
         let skipped = usize::from(matches!(source.at(self.keyword + 1), "mut" | "!"));
@@ -97,18 +120,4 @@ impl<'a> ImplHeader<'a> {
             has_trait: subject.iter().any(|&at| source.at(at) == "for"),
         }
     }
-}
-
-/// The positions in a macro's definition or arguments where an item may be declared: all but those
-/// in the bodies of functions and `impl` or `trait` blocks.
-pub fn item_level(source: &Source, span: Span) -> Vec<usize> {
-    let (mut positions, mut position) = (Vec::new(), span.start);
-    while position < span.end {
-        positions.push(position);
-        position = match source.at(position) {
-            "fn" | "impl" | "trait" => Shape::at(source, position).span.end.max(position + 1),
-            _ => position + 1,
-        };
-    }
-    positions
 }

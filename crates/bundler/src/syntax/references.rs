@@ -1,9 +1,9 @@
 //! The names that a stretch of code refers to.
 
-use super::attributes::{Options, disabled_until};
+use super::attributes::{Condition, Options, disabled_until};
 use super::imports::{self, Import, Path};
 use super::items::Shape;
-use super::{Kind, Source, Span};
+use super::{Kind, Source, Span, is_keyword};
 
 pub enum Reference {
     Path {
@@ -13,16 +13,31 @@ pub enum Reference {
     },
     /// A method or an associated item, of which only the name is known.
     Member(String),
-    /// From a `use` inside a block.
+    /// The name of a function or a constant that is defined, and its position.
+    Defined(String, usize),
+    /// From a `use` or an `extern crate` inside a block.
     Import(Import),
+}
+
+impl Reference {
+    /// Says which crate a `$crate` at its start stands for.
+    pub fn set_crate(&mut self, number: usize) {
+        if let Reference::Path { path, .. } | Reference::Import(Import { path, .. }) = self
+            && path.head() == "$crate"
+        {
+            path.segments[0] = format!("$crate_{number}");
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Usage {
     /// A type, a trait or a value.
     Plain,
-    /// Called with `!`, or used as an attribute.
+    /// Called with `!`.
     Macro,
+    Attribute,
+    Derive,
     /// Among a macro's arguments, where it may be either.
     Argument,
 }
@@ -31,20 +46,38 @@ pub enum Usage {
 pub const DECLARERS: [&str; 9] =
     ["fn", "struct", "enum", "union", "trait", "type", "const", "static", "mod"];
 
-/// Words that are never a segment of a path, so that a `::` after one begins a global path.
-fn is_keyword(word: &str) -> bool {
-    let keywords = "as break const dyn else for if impl in let match move mut ref return unsafe use where while";
-    keywords.split(' ').any(|keyword| keyword == word)
-}
-
 pub fn find(source: &Source, span: Span, options: &Options) -> Vec<Reference> {
     let (mut references, mut position, mut arguments_end) = (Vec::new(), span.start, 0);
+    let mut derive_end = 0;
     while position < span.end {
         let (start, text, before) = (position, source.at(position), source.before(position));
         position += 1;
         match source.kind(start) {
             _ if text == "#" => {
                 position = disabled_until(source, start, options).unwrap_or(position)
+            }
+            _ if text == "cfg_attr" && before == "[" => {
+                let parts = source.comma_separated(source.inside(position));
+                let holds = |part: &Span| Condition::evaluate(source, part.clone(), options);
+                position = match parts.first() {
+                    Some(part) if holds(part) != Condition::Known(false) => part.end,
+                    _ => source.after(position),
+                };
+            }
+            _ if text == "derive" && matches!(before, "[" | ",") && source.at(position) == "(" => {
+                derive_end = source.after(position)
+            }
+            // Conditions, lints and the like name nothing.
+            _ if before == "[" && source.before(start - 1) == "#" && is_built_in(text) => {
+                position = source.after(start - 1)
+            }
+            _ if text == "extern" && source.at(position) == "crate" => {
+                let imports = imports::parse(source, position + 1).into_iter();
+                references.extend(imports.map(|mut import| {
+                    import.path.is_global = true;
+                    Reference::Import(import)
+                }));
+                position = Shape::at(source, start).span.end;
             }
             _ if text == "use" && source.at(position) != "<" => {
                 references
@@ -66,14 +99,19 @@ pub fn find(source: &Source, span: Span, options: &Options) -> Vec<Reference> {
                     source.at(position).starts_with(['(', '$']) || source.at(position) == "::";
                 references.extend(is_called.then(|| Reference::Member(text.to_string())));
             }
-            // A method of an `impl` that is kept whole, which its trait must still have.
-            Kind::Word if before == "fn" => references.push(Reference::Member(text.to_string())),
+            // Perhaps a member of an `impl` in a block, which its trait must still have.
+            Kind::Word if before == "fn" => {
+                references.push(Reference::Defined(text.to_string(), start))
+            }
+            Kind::Word if before == "const" && source.at(position) == ":" => {
+                references.push(Reference::Defined(text.to_string(), start))
+            }
             Kind::Word if is_keyword(text) => {}
             Kind::Word
                 if DECLARERS.contains(&before)
                     && source.before(start - 1) != "*"
                     && source.at(position) != "!" => {}
-            Kind::Word | Kind::Variable if !text.starts_with('$') || text == "$crate" => {
+            Kind::Word | Kind::Variable if !text.starts_with('$') || text.starts_with("$crate") => {
                 let mut segments = vec![text.to_string()];
                 while source.at(position) == "::" && source.kind(position + 1) == Kind::Word {
                     segments.push(source.at(position + 1).to_string());
@@ -85,8 +123,14 @@ pub fn find(source: &Source, span: Span, options: &Options) -> Vec<Reference> {
                     continue;
                 }
                 let is_call = source.is_macro_call(position - 1);
-                let usage = if is_call || (before == "[" && source.before(start - 1) == "#") {
+                let first = start - usize::from(is_global);
+                let usage = if is_call {
                     Usage::Macro
+                } else if start < derive_end {
+                    Usage::Derive
+                } else if source.before(first) == "[" && source.before(first - 1) == "#" {
+                    arguments_end = arguments_end.max(source.after(first - 1));
+                    Usage::Attribute
                 } else if start < arguments_end {
                     Usage::Argument
                 } else {
@@ -95,7 +139,7 @@ pub fn find(source: &Source, span: Span, options: &Options) -> Vec<Reference> {
                 if is_call {
                     arguments_end = arguments_end.max(source.after(position + 1));
                 }
-                let span = start - usize::from(is_global)..position;
+                let span = first..position;
                 references.push(Reference::Path {
                     path: Path { is_global, segments },
                     span,
@@ -106,6 +150,20 @@ pub fn find(source: &Source, span: Span, options: &Options) -> Vec<Reference> {
         }
     }
     references
+}
+
+/// The imports among them, which are taken to hold for all the code that they were found in.
+pub fn imports(references: &[Reference]) -> Vec<&Import> {
+    let imports = references.iter().filter_map(|reference| match reference {
+        Reference::Import(import) => Some(import),
+        _ => None,
+    });
+    imports.collect()
+}
+
+fn is_built_in(attribute: &str) -> bool {
+    const NAMES: &str = "allow warn deny forbid expect cfg doc inline repr must_use deprecated";
+    NAMES.split(' ').any(|name| name == attribute)
 }
 
 /// Whether the `::` at `position` goes on from `<T>` or `$name`, and does not begin a global path

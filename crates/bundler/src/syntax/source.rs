@@ -1,6 +1,7 @@
 //! A file as a flat list of tokens that know their place in its text.
 
-use super::Span;
+use super::macros::{Fragment, Trace};
+use super::{Span, is_keyword};
 use crate::error::{Error, Result, at};
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use std::ops::Range;
@@ -20,6 +21,13 @@ pub enum Kind {
     Close,
 }
 
+/// The operators that the compiler takes as one token, and this reader as several.
+const OPERATORS: [&str; 22] = [
+    "<<=", ">>=", "...", "..=", "&&", "||", "<<", ">>", "<=", ">=", "==", "!=", "+=", "-=", "*=",
+    "/=", "%=", "^=", "&=", "|=", "..", "<-",
+];
+
+#[derive(Clone)]
 struct Token {
     kind: Kind,
     bytes: Range<usize>,
@@ -27,10 +35,17 @@ struct Token {
     lead: usize,
 }
 
+#[derive(Clone, Default)]
 pub struct Source {
     pub path: PathBuf,
     pub text: String,
+    /// For each line, its number in the file at `path`. Empty if the text is that file's.
+    pub original_lines: Vec<usize>,
     tokens: Vec<Token>,
+    /// One for each token of a macro's expansion.
+    traces: Vec<Trace>,
+    /// The groups that [`Source::push`] has opened and not yet closed.
+    open: Vec<usize>,
 }
 
 impl Source {
@@ -52,9 +67,57 @@ impl Source {
                 "{place}: an unmatched bracket, quote or comment, or a stray character"
             ))
         })?;
-        let mut source = Source { path: path.to_path_buf(), text, tokens: Vec::new() };
+        let mut source = Source { path: path.to_path_buf(), text, ..Source::default() };
         source.flatten(stream);
         Ok(source)
+    }
+
+    pub fn empty(path: &Path) -> Self {
+        Source { path: path.to_path_buf(), ..Source::default() }
+    }
+
+    /// Adds a token to an expansion, after a space unless it `touches` the one before.
+    pub fn push(&mut self, mut kind: Kind, text: &str, touches: bool, trace: Trace) {
+        // A macro that defines a macro puts its `$name` together from two tokens, and a procedural
+        // macro sends every `::` and `'name` as two.
+        let last = self.before(self.tokens.len());
+        let joined = match (last, text) {
+            ("$", _) if kind == Kind::Word => Some(Kind::Variable),
+            ("'", _) => Some(Kind::Lifetime),
+            (":", ":") | ("-" | "=", ">") if touches => Some(Kind::Punctuation),
+            _ => None,
+        };
+        let joins = joined.is_some();
+        if let Some(joined) = joined {
+            kind = joined;
+            self.tokens.pop();
+            self.traces.pop();
+        } else if !touches && !self.tokens.is_empty() {
+            self.text.push(' ');
+        }
+        let (position, start) = (self.tokens.len(), self.text.len() - usize::from(joins));
+        match kind {
+            Kind::Open(_) => self.open.push(position),
+            Kind::Close if let Some(open) = self.open.pop() => {
+                self.tokens[open].kind = Kind::Open(position)
+            }
+            _ => {}
+        }
+        self.text += text;
+        self.tokens.push(Token { kind, bytes: start..self.text.len(), lead: start });
+        self.traces.push(trace);
+    }
+
+    /// Makes one fragment of the tokens from `start` on.
+    pub fn make_opaque(&mut self, start: usize, fragment: Fragment) {
+        let size = self.tokens.len() - start;
+        if let Some(trace) = self.traces.get_mut(start) {
+            trace.opaque = Some((fragment, size));
+        }
+    }
+
+    pub fn trace(&self, position: usize) -> Trace {
+        self.traces.get(position).copied().unwrap_or_default()
     }
 
     fn flatten(&mut self, stream: TokenStream) {
@@ -132,7 +195,37 @@ impl Source {
 
     /// Whether `!` and a group follow this token.
     pub fn is_macro_call(&self, position: usize) -> bool {
-        self.at(position + 1) == "!" && matches!(self.kind(position + 2), Kind::Open(_))
+        self.at(position + 1) == "!"
+            && matches!(self.kind(position + 2), Kind::Open(_))
+            && matches!(self.kind(position), Kind::Word | Kind::Variable)
+            && !is_keyword(self.at(position))
+    }
+
+    /// Whether nothing stands between this token and the one before.
+    pub fn touches(&self, position: usize) -> bool {
+        let pair = self.tokens.get(position.wrapping_sub(1)).zip(self.tokens.get(position));
+        pair.is_some_and(|(before, token)| before.bytes.end == token.bytes.start)
+    }
+
+    /// As [`Source::at`], but an operator such as `<<=` comes whole.
+    pub fn operator(&self, position: usize) -> &str {
+        if self.kind(position) == Kind::Punctuation {
+            let rest = &self.text[self.tokens[position].bytes.start..];
+            if let Some(operator) = OPERATORS.iter().find(|&operator| rest.starts_with(operator)) {
+                return operator;
+            }
+        }
+        self.at(position)
+    }
+
+    /// As [`Source::after`], but past the whole of an operator.
+    pub fn token_end(&self, position: usize) -> usize {
+        self.after(position) + self.operator(position).len() - self.at(position).len()
+    }
+
+    /// The position of the bracket that opens the group which holds this token, or ends with it.
+    pub fn enclosing(&self, position: usize) -> Option<usize> {
+        (0..position).rfind(|&open| self.after(open) > position)
     }
 
     /// What the group that opens here holds.
@@ -203,12 +296,8 @@ impl Source {
     }
 
     pub fn line_of(&self, byte: usize) -> usize {
-        self.text.as_bytes()[..byte].iter().filter(|&&byte| byte == b'\n').count() + 1
-    }
-
-    /// `FILE:LINE`, for messages.
-    pub fn place(&self, position: usize) -> String {
-        format!("{}:{}", self.path.display(), self.line_of(self.bytes(position..position).start))
+        let line = self.text.as_bytes()[..byte].iter().filter(|&&byte| byte == b'\n').count();
+        self.original_lines.get(line).copied().unwrap_or(line + 1)
     }
 
     /// The value of the string literal here, if it is one with no escapes but `\\` and `\"`.

@@ -1,6 +1,9 @@
 //! Bundles real crates, compiles the files with bare rustc, and runs them.
 
+mod generated;
 mod libraries;
+mod meaning;
+mod procedural;
 mod project;
 mod refusals;
 mod structure;

@@ -10,6 +10,14 @@ proconio = { version = "0.5", features = ["derive"] }
 itertools = "0.14"
 "#;
 
+pub const OWN: &str = "tb = { path = \"tb\" }";
+
+/// The files of the library that [`OWN`] names.
+pub fn library(text: &str) -> String {
+    let package = "package = { name = \"tb\", version = \"0.1.0\", edition = \"2021\" }";
+    format!("//- tb/Cargo.toml\n{package}\n//- tb/src/lib.rs\n{text}")
+}
+
 /// A package named `solution` in a temporary folder.
 pub struct Project(TempDir);
 
@@ -17,9 +25,16 @@ impl Project {
     /// `files` is `src/main.rs`, then any other files, each after a line `//- PATH`.
     pub fn new(dependencies: &str, files: &str) -> Self {
         let project = Project(tempfile::tempdir().unwrap());
-        let package =
-            "[workspace]\n[package]\nname = \"solution\"\nversion = \"1.0.0\"\nedition = \"2021\"";
+        // Cargo tells packages apart by their versions, and not by their folders.
+        let test = std::thread::current().name().unwrap().replace(['_', ':'], "-");
+        let package = format!(
+            "[workspace]\n[package]\nname = \"solution\"\nversion = \"1.0.0-{test}\"\nedition = \"2021\""
+        );
         project.write("Cargo.toml", &format!("{package}\n[dependencies]\n{dependencies}"));
+        if !dependencies.is_empty() && !dependencies.contains("path") {
+            let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bundler");
+            project.write(".cargo/config.toml", &format!("build.build-dir = {shared:?}"));
+        }
         let lock = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../Cargo.lock");
         fs::copy(lock, project.0.path().join("Cargo.lock")).unwrap();
         for file in format!("src/main.rs\n{files}").split("//- ") {
@@ -33,6 +48,13 @@ impl Project {
         let path = self.0.path().join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
+    }
+
+    pub fn output_under_cargo(&self) -> String {
+        let mut cargo = Command::new(env!("CARGO"));
+        let run = cargo.args(["run", "--quiet"]).current_dir(&self.0).output().unwrap();
+        assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+        String::from_utf8(run.stdout).unwrap()
     }
 
     pub fn request(&self, editions: &[u16]) -> Request {

@@ -40,19 +40,17 @@ fn broken_source_is_an_error_with_its_place_and_never_a_panic() {
 #[test]
 fn what_cannot_be_inlined_is_refused_by_name_but_only_if_it_is_used() {
     let libraries = include_str!("../fixtures/refused.txt");
-    let dependencies = ["magic", "made", "native", "stamped", "broken", "branching"]
+    let dependencies = ["made", "native", "stamped", "broken", "branching"]
         .map(|name| format!("{name} = {{ path = \"{name}\" }}\n"));
     let project = Project::new(&dependencies.concat(), libraries);
     let uses = [
-        ("#[derive(magic::Trick)] struct Hat;", "magic", "procedural macro"),
-        ("#[macro_use] extern crate magic;", "magic", "procedural macro"),
         ("use made::*;", "made", "generates code"),
         ("use native::*;", "native", "native code"),
         ("use stamped::*;", "stamped", "generates values"),
         ("use broken::*;", "broken", "script fails"),
-        ("use branching::WIDTH;", "branching", "inside a macro call"),
-        ("const WIDE: u8 = branching::HIDDEN;", "branching", "inside a macro call"),
-        ("use branching::HIDDEN;", "branching", "inside a macro call"),
+        ("use branching::WIDTH;", "branching", "depends on the target"),
+        ("use branching::outer;", "native", "branching::outer ("),
+        ("use branching::outer;", "native", "branching::inner ("),
     ];
     for (code, culprit, cause) in uses {
         project.write("src/main.rs", &format!("{code} fn main() {{}}"));

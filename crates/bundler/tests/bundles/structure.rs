@@ -41,7 +41,7 @@ fn a_file_saved_on_windows_gives_the_same_bundle() {
 }
 
 #[test]
-fn what_pruning_cannot_see_makes_it_keep_the_library_whole() {
+fn a_path_that_a_macro_puts_together_is_followed() {
     let files = r#"fn main() { print!("{}", kit::pick!(kit::numbers)) }
 //- kit/Cargo.toml
 package = { name = "kit", version = "0.1.0", edition = "2021" }
@@ -50,10 +50,7 @@ package = { name = "kit", version = "0.1.0", edition = "2021" }
 macro_rules! pick { ($($module:ident)::+) => { $($module)::+::seven() } }
 pub mod numbers { pub fn seven() -> u8 { 7 } }
 "#;
-    let project = Project::new("kit = { path = \"kit\" }", files);
-    let bundle = project.try_bundle(&project.request(&[2021])).unwrap();
-    assert!(bundle.is_unpruned);
-    project.assert_prints(&bundle, "", "7");
+    Project::new("kit = { path = \"kit\" }", files).bundle(&[2021], "", "7");
 }
 
 #[test]

@@ -1,41 +1,23 @@
 //! Asks Cargo which crates the binary is built from, and with which features.
 
+use super::{cargo, output_of};
 use crate::Request;
-use crate::error::{Error, Result, at};
+use crate::error::{Error, Result};
 use crate::model::{Crate, CrateId};
+use crate::refusal::Refusal;
 use crate::syntax::attributes::Options;
 use cargo_metadata::semver::Version;
 use cargo_metadata::{DependencyKind, Metadata, Package, PackageId, Target};
 use std::collections::HashMap;
-use std::env;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-/// `cargo SUBCOMMAND`, for the package of `manifest`.
-pub fn cargo(subcommand: &str, manifest: &Path) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    command.args([subcommand, "--quiet", "--color=never", "--manifest-path"]).arg(manifest);
-    command.current_dir(manifest.parent().unwrap_or(Path::new(".")));
-    command
-}
+/// Crates that are nothing but declarations of the system's own libraries.
+const SYSTEM_BINDINGS: [&str; 3] = ["libc", "winapi", "windows-sys"];
 
-pub fn output_of(command: &mut Command) -> Result<String> {
-    let output =
-        command.stdin(Stdio::null()).output().map_err(at(command.get_program().as_ref()))?;
-    if !output.status.success() {
-        return Err(Error::Tool(format!(
-            "Cargo failed: {}",
-            String::from_utf8_lossy(&output.stderr).trim()
-        )));
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
-}
-
-/// The binary first, then everything that it depends on.
-pub fn gather(request: &Request) -> Result<Vec<Crate>> {
-    let manifest = std::path::absolute(&request.manifest).map_err(at(&request.manifest))?;
+/// The binary and everything that it depends on, and the arguments that make Cargo pick it.
+pub fn gather(request: &Request, manifest: &Path) -> Result<(Vec<Crate>, Vec<String>)> {
     let json = output_of(
-        cargo("metadata", &manifest).args(["--format-version=1", "--filter-platform=host-tuple"]),
+        cargo("metadata", manifest).args(["--format-version=1", "--filter-platform=host-tuple"]),
     )?;
     let metadata: Metadata =
         serde_json::from_str(&json).map_err(|error| Error::Tool(error.to_string()))?;
@@ -50,9 +32,13 @@ pub fn gather(request: &Request) -> Result<Vec<Crate>> {
         .ok_or(Error::Tool(format!("there is no binary named `{name}`")))?;
 
     // `metadata` merges the features of the whole workspace, where `tree` gives this package's own.
-    let edges = if binary.is_example() { "--edges=normal,dev" } else { "--edges=normal" };
+    let edges = if binary.is_example() {
+        "--edges=normal,dev,no-proc-macro"
+    } else {
+        "--edges=normal,no-proc-macro"
+    };
     let tree = output_of(
-        cargo("tree", &manifest)
+        cargo("tree", manifest)
             .args([edges, "--prefix=none", "--format={f}|{p}"])
             .args(["--package", &package.id.repr]),
     )?;
@@ -74,7 +60,8 @@ pub fn gather(request: &Request) -> Result<Vec<Crate>> {
         let name = graph.crates[own_library].name.clone();
         graph.crates[user].externs.insert(name, own_library);
     }
-    Ok(graph.crates)
+    let kind = if binary.is_example() { "--example" } else { "--bin" };
+    Ok((graph.crates, vec![format!("--package={}", package.id), format!("{kind}={name}")]))
 }
 
 /// Whether Cargo would take the judge's version, which may be partial or empty, for the same series.
@@ -100,11 +87,13 @@ impl<'a> Graph<'a> {
     }
 
     fn library(&mut self, package: &'a Package) -> Option<CrateId> {
-        self.features(package)?;
         let is_library = |target: &&Target| {
             target.is_lib() || target.is_rlib() || target.is_dylib() || target.is_proc_macro()
         };
         let target = package.targets.iter().find(is_library)?;
+        if !target.is_proc_macro() {
+            self.features(package)?;
+        }
         let known = self.libraries.get(&package.id).copied();
         let id = known.unwrap_or_else(|| self.add(package, target));
         self.libraries.insert(&package.id, id);
@@ -112,13 +101,9 @@ impl<'a> Graph<'a> {
     }
 
     fn add(&mut self, package: &'a Package, target: &Target) -> CrateId {
-        let refusal = if target.is_proc_macro() {
-            Some("it is a procedural macro")
-        } else if package.links.is_some() {
-            Some("it links to native code")
-        } else {
-            None
-        };
+        let is_native = package.links.is_some() || SYSTEM_BINDINGS.contains(&package.name.as_str());
+        let mut options = self.features(package).cloned().unwrap_or_default();
+        options.is_closed = package.source.is_some();
         let is_offered = |(name, version): &(String, String)| {
             *name == *package.name
                 && package.source.is_some()
@@ -129,10 +114,11 @@ impl<'a> Graph<'a> {
             package: package.clone(),
             name: target.name.replace('-', "_"),
             root_file: target.src_path.clone().into(),
-            is_edition_2015: target.edition == cargo_metadata::Edition::E2015,
-            options: self.features(package).cloned().unwrap_or_default(),
+            edition: target.edition.as_str().parse().unwrap_or(2024),
+            options,
+            is_procedural: target.is_proc_macro(),
             is_provided: self.request.provided.iter().any(is_offered),
-            refusal: refusal.map(String::from),
+            refusal: is_native.then_some(Refusal::NativeCode),
             externs: Default::default(),
             standard_names: ["std", "core", "alloc"].map(String::from).into(),
             macro_uses: Vec::new(),
@@ -143,7 +129,7 @@ impl<'a> Graph<'a> {
         let metadata = self.metadata;
         let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
         let dependencies = nodes
-            .filter(|node| node.id == package.id && refusal.is_none())
+            .filter(|node| node.id == package.id && !is_native && !target.is_proc_macro())
             .flat_map(|node| &node.deps);
         let is_linked = |kind| {
             kind == DependencyKind::Normal

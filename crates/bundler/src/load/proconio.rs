@@ -1,18 +1,10 @@
-//! proconio's two attribute macros. A procedural macro cannot be inlined, so their effect is
-//! written out in place.
+//! proconio's two attribute macros, which nearly every solution has. Written out by hand they keep
+//! the user's comments and layout, which a procedural macro's output loses.
 
-use crate::edit::Edit;
-use crate::error::Result;
-use crate::model::Crate;
+use crate::model::{ItemId, Program};
 use crate::syntax::Source;
+use crate::syntax::edit::Edit;
 use crate::syntax::items::Shape;
-
-/// Gives imports of the attributes something to import, and names what their expansions need.
-const STAND_INS: &str = "
-    #[macro_export] macro_rules! fastout { () => {} }
-    #[macro_export] macro_rules! derive_readable {
-        () => { $crate::source::Readable, $crate::source::Source }
-    }";
 
 /// Shadows the printing macros with ones that fill a buffer, which is flushed when it is dropped.
 const FASTOUT: &str = "
@@ -24,21 +16,19 @@ const FASTOUT: &str = "
     macro_rules! println { ($($text:tt)*) => {{ use ::std::io::Write as _; writeln!(fastout, $($text)*).unwrap() }} }
 ";
 
-pub fn stand_ins(library: &Crate) -> Option<Result<Source>> {
-    let has_attributes =
-        library.name == "proconio" && library.externs.contains_key("proconio_derive");
-    has_attributes.then(|| Source::new(&library.root_file, STAND_INS.to_string()))
-}
-
-/// The edits for the attribute `name` on `item`, where `proconio` is the path of that crate.
-pub fn expand(name: &str, source: &Source, item: &Shape, proconio: &str) -> Option<Vec<Edit>> {
-    match name {
+/// The edits for the attribute macro `called` on `item`, which is part of `user`.
+pub fn expand(program: &Program, user: ItemId, called: ItemId, item: &Shape) -> Option<Vec<Edit>> {
+    let source = program.source(user);
+    match program.items[called].name.as_str() {
+        _ if program.crates[program.owner(called)].name != "proconio_derive" => None,
         "fastout" => {
             let brace = item.brace(source)?;
             Some(vec![Edit::after(source, brace, FASTOUT.to_string())])
         }
         "derive_readable" if source.at(item.keyword) == "struct" => {
-            Some(derive_readable(source, item, proconio))
+            let mut externs = program.crates[program.owner(user)].externs.iter();
+            let (name, _) = externs.find(|&(_, &id)| program.crates[id].name == "proconio")?;
+            Some(derive_readable(source, item, &format!("::{name}")))
         }
         _ => None,
     }

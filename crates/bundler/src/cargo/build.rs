@@ -1,0 +1,132 @@
+//! Cargo's own build of the program, and of the crates that the judge has.
+
+use super::{Cargo, cargo, failure, output_of};
+use crate::error::{Error, Result};
+use crate::model::Crate;
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Artifact, BuildScript, Message};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// A release build in which every function that is used keeps a symbol that names its types.
+pub const WITNESS_FLAGS: [&str; 11] = [
+    "-Copt-level=0",
+    "-Cno-prepopulate-passes",
+    "-Csymbol-mangling-version=v0",
+    "-Cdebug-assertions=off",
+    "-Coverflow-checks=off",
+    "-Cdebuginfo=0",
+    "-Cstrip=debuginfo",
+    "-Clto=off",
+    "-Cpanic=unwind",
+    "-Ccodegen-units=4",
+    "--cap-lints=allow",
+];
+const MOST_ERRORS_SHOWN: usize = 5;
+
+#[derive(Default)]
+pub struct Build {
+    pub artifacts: Artifacts,
+    /// Read at once, as another package's binary of the same name may take its place.
+    executable: Option<Vec<u8>>,
+    scripts: Vec<BuildScript>,
+    errors: Vec<String>,
+    stderr: String,
+    pub(super) time: Duration,
+}
+
+#[derive(Default)]
+pub struct Artifacts(Vec<Artifact>);
+
+impl Cargo {
+    /// It is made once, when it is first needed. Naming a target keeps the flags away from
+    /// procedural macros and build scripts, which are then shared with the user's release build.
+    pub fn build(&self) -> &Build {
+        self.build.get_or_init(|| {
+            let (started, mut command) = (Instant::now(), cargo("build", &self.manifest));
+            command.args(["--release", "--target=host-tuple", "--keep-going"]);
+            command.arg("--message-format=json").args(&self.selection);
+            match command.env("CARGO_ENCODED_RUSTFLAGS", WITNESS_FLAGS.join("\x1f")).output() {
+                Ok(output) => {
+                    Build { time: started.elapsed(), ..Build::read(&output.stdout, &output.stderr) }
+                }
+                Err(error) => Build { stderr: error.to_string(), ..Build::default() },
+            }
+        })
+    }
+
+    /// Builds the judge's own crates as the judge would, with its compiler.
+    pub fn build_provided(&self, rustc: &Path, libraries: &[&Crate]) -> Result<Artifacts> {
+        if libraries.is_empty() {
+            return Ok(Artifacts::default());
+        }
+        let mut command = cargo("build", &self.manifest);
+        command.env("RUSTC", rustc).args(["--release", "--message-format=json-render-diagnostics"]);
+        command.args(libraries.iter().flat_map(|library| ["--package", &library.package.id.repr]));
+        Ok(Build::read(output_of(&mut command)?.as_bytes(), b"").artifacts)
+    }
+}
+
+impl Build {
+    fn read(stdout: &[u8], stderr: &[u8]) -> Self {
+        let mut build =
+            Build { stderr: String::from_utf8_lossy(stderr).into(), ..Build::default() };
+        for message in Message::parse_stream(stdout).flatten() {
+            match message {
+                Message::CompilerArtifact(artifact) => build.artifacts.0.push(artifact),
+                Message::BuildScriptExecuted(script) => build.scripts.push(script),
+                Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
+                    build.errors.extend(said.message.rendered)
+                }
+                _ => {}
+            }
+        }
+        let path = build.artifacts.0.iter().find_map(|artifact| artifact.executable.as_ref());
+        build.executable = path.and_then(|path| std::fs::read(path).ok());
+        build
+    }
+
+    /// What is built for a macro's sake too lies one folder higher the second time.
+    pub fn script(&self, owner: &Crate) -> Option<&BuildScript> {
+        let own = self.scripts.iter().filter(|script| script.package_id == owner.package.id);
+        own.max_by_key(|script| script.out_dir.components().count())
+    }
+
+    pub fn executable(&self) -> Result<&[u8]> {
+        self.executable.as_deref().ok_or_else(|| self.failure())
+    }
+
+    /// Why something is missing from it.
+    pub fn failure(&self) -> Error {
+        if self.errors.is_empty() {
+            return failure(&self.stderr);
+        }
+        let errors = self.errors[..self.errors.len().min(MOST_ERRORS_SHOWN)].concat();
+        Error::DoesNotCompile(format!("Cargo cannot compile it:\n{}", errors.trim_end()))
+    }
+}
+
+impl Artifacts {
+    pub fn library(&self, library: &Crate) -> Option<PathBuf> {
+        let own = self.0.iter().filter(|artifact| artifact.package_id == library.package.id);
+        let extension =
+            if library.is_procedural { std::env::consts::DLL_EXTENSION } else { "rlib" };
+        let files = own.flat_map(|artifact| &artifact.filenames);
+        let files = files.filter(|file| file.extension() == Some(extension));
+        files.max_by_key(|file| file.components().count()).map(PathBuf::from)
+    }
+
+    /// The compiler's flags that offer these crates.
+    pub fn flags(&self, libraries: &[&Crate]) -> Vec<String> {
+        let files = self.0.iter().flat_map(|artifact| &artifact.filenames);
+        let folders: BTreeSet<_> = files.filter_map(|file| file.parent()).collect();
+        let externs = libraries.iter().filter_map(|library| {
+            Some(format!("--extern={}={}", library.name, self.library(library)?.display()))
+        });
+        // Cargo reports the copy that it makes of what was asked for, and not the one in `deps`.
+        let folders = folders.into_iter().flat_map(|folder| [folder.into(), folder.join("deps")]);
+        let paths = folders.filter(|folder| folder.ends_with("deps") && folder.is_dir());
+        paths.map(|folder| format!("-Ldependency={folder}")).chain(externs).collect()
+    }
+}

@@ -1,0 +1,82 @@
+//! What the compiler has shown about which items are needed.
+
+use super::conditions;
+use crate::model::{ItemId, ItemKind};
+use crate::resolve::Resolver;
+use crate::syntax::items::ImplHeader;
+use crate::syntax::references::{self, Reference};
+use crate::syntax::{Words, is_primitive};
+
+/// Stands for any trait among the words of an `impl`.
+const ANY_TRAIT: &str = "*";
+
+/// A way to answer a doubt about a draft.
+#[derive(Clone, Copy)]
+pub enum Step {
+    ItsImpls,
+    AllImplsOfItsTypes,
+    ItsNames,
+    AllItsWords,
+}
+
+/// Each keeps more than the one before, and is for when that one changed nothing.
+pub const STEPS: [Step; 4] =
+    [Step::ItsImpls, Step::AllImplsOfItsTypes, Step::ItsNames, Step::AllItsWords];
+
+#[derive(Default)]
+pub struct Hints {
+    /// Whatever has one of these names is kept.
+    pub names: Words,
+    /// If they are known, the `impl`s with functions that are needed, each as the words in its
+    /// trait and its type.
+    pub impls: Option<Vec<Words>>,
+}
+
+impl Hints {
+    /// Says whether the step applies. `subjects` are the traits and types that the doubt is about.
+    pub fn take(&mut self, step: Step, names: &Words, subjects: &[Words]) -> bool {
+        match (step, &mut self.impls) {
+            (Step::ItsImpls, Some(impls)) => impls.extend_from_slice(subjects),
+            (Step::AllImplsOfItsTypes, Some(impls)) => {
+                impls.extend(subjects.iter().map(|words| words | &[ANY_TRAIT.to_string()].into()))
+            }
+            (Step::ItsNames, _) => self.names.extend(names.iter().cloned()),
+            (Step::AllItsWords, _) => self.names.extend(subjects.iter().flatten().cloned()),
+            (_, None) => return false,
+        }
+        true
+    }
+
+    pub(super) fn rule_out(&self, resolver: &Resolver, id: ItemId) -> bool {
+        let Some(needed) = &self.impls else { return false };
+        let (program, item, source) =
+            (resolver.program, &resolver.program.items[id], resolver.program.source(id));
+        let header = ImplHeader::at(source, item.shape.keyword).subject;
+        let references =
+            references::find(source, header.clone(), &program.crate_of(item.module).options);
+        let Some(Reference::Path { path, .. }) = references.first() else { return false };
+        let Some(name) = path.segments.last() else { return false };
+        // Marker traits would be asked for one at a time, and some of them change what code does.
+        let is_marker = item.members.is_empty()
+            && !matches!(name.as_str(), "Eq" | "Error")
+            && !name.ends_with("Iterator");
+        let is_type = |&member: &ItemId| {
+            program.source(member).at(program.items[member].shape.keyword) == "type"
+        };
+        let has_only_types = !item.members.is_empty() && item.members.iter().all(is_type);
+        if name == "Drop" || self.names.contains(name) || is_marker || has_only_types {
+            return false;
+        }
+
+        let own = conditions::subjects(resolver, id)
+            .into_iter()
+            .map(|meanings| &program.items[meanings[0]]);
+        let own = own.filter(|subject| matches!(subject.kind, ItemKind::Type { .. }));
+        let primitives = header.map(|at| source.at(at)).filter(|word| is_primitive(word));
+        let types: Vec<&str> = own.map(|subject| subject.name.as_str()).chain(primitives).collect();
+        !needed.iter().any(|words| {
+            (words.contains(name) || (words.contains(ANY_TRAIT) && !types.is_empty()))
+                && types.iter().all(|&word| words.contains(word))
+        })
+    }
+}
