@@ -20,12 +20,14 @@ pub fn clashes(source: &Source, span: Span) -> Vec<(usize, String)> {
                     || (next == ":" && matches!(source.at(at + 2), "loop" | "for" | "while" | "{"))
             }
             Kind::Word => {
-                text != "_"
-                    && !text.starts_with(char::is_uppercase)
-                    && !(is_keyword(text) || is_primitive(text))
-                    && !matches!(text, "self" | "super" | "crate" | "true" | "false")
-                    && !(is_member || DECLARERS.contains(&before) || next == "::")
-                    && !(source.is_macro_call(at) || is_field())
+                let is_reserved = is_keyword(text)
+                    || is_primitive(text)
+                    || matches!(text, "_" | "self" | "super" | "crate" | "true" | "false");
+                let is_item = text.starts_with(char::is_uppercase)
+                    || DECLARERS.contains(&before)
+                    || next == "::"
+                    || source.is_macro_call(at);
+                !(is_reserved || is_item || is_member || is_field())
             }
             _ => false,
         }

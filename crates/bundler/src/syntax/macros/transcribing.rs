@@ -25,7 +25,7 @@ fn push(output: &mut Source, source: &Source, at: usize, follows: bool, trace: T
         let (sign, open) = (Kind::Punctuation, Kind::Open(0));
         let kinds = [sign, open, Kind::Word, sign, Kind::Literal, Kind::Close];
         for (kind, text) in kinds.into_iter().zip(["#", "[", "doc", "=", "\"\"", "]"]) {
-            output.push(kind, text, true, trace);
+            output.push(kind, text, text != "#", trace);
         }
     }
     output.push(source.kind(at), source.at(at), follows && source.touches(at), trace);
