@@ -10,7 +10,7 @@ stamp=$judge.built
 # Asking Cargo takes longer than most checks. A change time cannot be set back.
 is_current() {
     [[ -x $judge && -f $stamp && $(<"$stamp") == "$root" ]] &&
-        [[ -z $(cd "$root" && find Cargo.toml Cargo.lock crates/{bundler,harness,judge,project,runner,sites,to-c} \
+        [[ -z $(cd "$root" && find Cargo.toml Cargo.lock scripts crates/{bundler,harness,judge,project,runner,sites,to-c} \
             -cnewer "$stamp" -print -quit 2>&1) ]]
 }
 

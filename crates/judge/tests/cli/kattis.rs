@@ -72,6 +72,8 @@ fn legacy_groups_are_graded_by_their_flags() {
     assert_eq!(check(&sandbox, "cat", "").assert(0, &["Group secret/g1"]).last_line(), "Score: 60");
     assert_eq!(check(&sandbox, "tr 13 x", "").assert(1, &[]).last_line(), "Score: 30");
     assert_eq!(check(&sandbox, "tr 5 x", "").assert(1, &[]).last_line(), "Score: 40");
+    sandbox.write("hello/problem.yaml", "problem_format_version: 2023-07-draft\ntype: scoring");
+    assert_eq!(check(&sandbox, "cat", "").assert(0, &[]).last_line(), "Score: 60");
 }
 
 #[test]
@@ -162,7 +164,7 @@ fn what_is_not_supported_is_refused_by_name() {
             format!("{modern}\nconstants: {{ n: 5 }}\n--- output_validator/a.py\n{{{{n}}}}"),
             "constants",
         ),
-        (format!("{modern}\n--- data/secret/testdata.yaml"), "testdata.yaml"),
+        ("--- problem.yaml\n--- data/secret/test_group.yaml".into(), "test_group.yaml"),
         (
             format!("{modern}\n--- data/secret/test_group.yaml\nstatic_validation_score: 5"),
             "static_validation_score",

@@ -51,7 +51,7 @@ pub fn read(root: &Path, header: &Header, layer: &Layer, package: &mut Package) 
     });
     let keys = &secret.unwrap_or(&tree).keys;
     package.layer = reader.layer_for(keys)?;
-    let key = if header.is_legacy { "input_validator_flags" } else { "input_validator_args" };
+    let key = either(keys, "input_validator_args", "input_validator_flags");
     for validator in &mut package.layer.validators {
         let name =
             validator.source.path().file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -66,6 +66,11 @@ pub fn read(root: &Path, header: &Header, layer: &Layer, package: &mut Package) 
         package.scoring = Some(scoring::groups(&tree, header, &mut package.cases)?);
     }
     Ok(())
+}
+
+/// Which of a setting's two names is used.
+fn either<'a>(keys: &Value, newer: &'a str, older: &'a str) -> &'a str {
+    if keys.get(newer).is_some() { newer } else { older }
 }
 
 /// The keys in a file over those that are inherited.
@@ -83,13 +88,13 @@ impl Reader<'_> {
         ensure!(name.split('/').count() <= DEEPEST, "data/{name} lies over {DEEPEST} folders deep");
         let path = self.data.join(&name);
         let within = |inner: &str| Path::new(&name).join(inner).to_string_lossy().into_owned();
-        let (file, other, known) = match self.header.is_legacy {
-            true => ("testdata.yaml", "test_group.yaml", LEGACY_KEYS.into()),
+        let (file, other, known) = match self.header.has_legacy_groups {
+            true => ("testdata.yaml", "test_group.yaml", format!("{LEGACY_KEYS} {CASE_KEYS}")),
             false => ("test_group.yaml", "testdata.yaml", format!("{CASE_KEYS} {GROUP_KEYS}")),
         };
         ensure!(
             !path.join(other).exists(),
-            "data/{} is not supported in this format, which has {file}",
+            "data/{} is not supported in a package whose groups go by {file}",
             within(other)
         );
         let keys = keys_over(inherited, &path.join(file), &known)
@@ -127,13 +132,14 @@ impl Reader<'_> {
         ensure!(input.is_file(), "it is not a regular file");
         let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file());
         ensure!(answer.is_some() || self.header.is_interactive, "it has no .ans beside it");
-        let (keys, group) = match self.header.is_legacy {
-            true => (keys.clone(), folder.to_string()),
-            false => (
-                keys_over(keys, &input.with_extension("yaml"), CASE_KEYS).context("its .yaml")?,
-                Vec::from_iter(folder.split('/').take(2)).join("/"),
-            ),
+        let keys = match self.header.is_legacy {
+            true => keys.clone(),
+            false => {
+                keys_over(keys, &input.with_extension("yaml"), CASE_KEYS).context("its .yaml")?
+            }
         };
+        let depth = if self.header.has_legacy_groups { DEEPEST } else { 2 };
+        let group = Vec::from_iter(folder.split('/').take(depth)).join("/");
         Ok(Entry {
             arguments: yaml::words(&keys, "args")?,
             files: Some(input.with_extension("files")).filter(|files| files.is_dir()),
@@ -142,8 +148,7 @@ impl Reader<'_> {
     }
 
     fn layer_for(&self, keys: &Value) -> Result<Layer> {
-        let key =
-            if self.header.is_legacy { "output_validator_flags" } else { "output_validator_args" };
+        let key = either(keys, "output_validator_args", "output_validator_flags");
         let flags = [self.header.validator_flags.clone(), yaml::words(keys, key)?].concat();
         let flags = shlex::try_join(flags.iter().map(String::as_str))?;
         Ok(Layer {

@@ -14,6 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 
 /// Keys that change no verdict.
 const DESCRIPTIVE: &str = "name uuid author source source_url license rights_owner keywords version \
@@ -26,6 +27,8 @@ const LIMITS: &str = "time_limit time_multiplier time_safety_margin time_multipl
 #[derive(Default)]
 struct Header {
     is_legacy: bool,
+    /// Packages from the time of the drafts have the legacy format's testdata.yaml.
+    has_legacy_groups: bool,
     is_scoring: bool,
     is_interactive: bool,
     is_multi_pass: bool,
@@ -98,8 +101,10 @@ impl Header {
             yaml::allow_only(&keys[key], "objective show_test_data_groups")
                 .with_context(|| format!("`{key}`"))?;
         }
+        let mut data = WalkDir::new(root.join("data")).into_iter().flatten();
         let mut header = Header {
             is_legacy,
+            has_legacy_groups: is_legacy || data.any(|file| file.file_name() == "testdata.yaml"),
             has_own_validator: !is_legacy && !listing(&root.join("output_validator")).is_empty(),
             validator_flags: yaml::words(keys, "validator_flags")?,
             limits: keys["limits"].clone(),
@@ -178,8 +183,7 @@ fn stated_time_limit(root: &Path) -> Result<Option<f64>> {
 /// A program that has `{{name}}` in it would run, and with the wrong value.
 fn refuse_constants(keys: &Value, root: &Path) -> Result<()> {
     let Some(constants) = keys["constants"].as_object() else { return Ok(()) };
-    let walk =
-        |name| walkdir::WalkDir::new(root.join(name)).follow_links(true).into_iter().flatten();
+    let walk = |name| WalkDir::new(root.join(name)).follow_links(true).into_iter().flatten();
     let settings =
         walk("data").filter(|file| file.path().extension().is_some_and(|end| end == "yaml"));
     let files: Vec<PathBuf> =

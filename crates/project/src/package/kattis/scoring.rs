@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use judge_harness::internal::{Acceptance, Combine, Group, Member, Worth};
 
 pub fn groups(tree: &Folder, header: &Header, cases: &mut [Entry]) -> Result<Group> {
-    if header.is_legacy {
+    if header.has_legacy_groups {
         return legacy(tree, cases);
     }
     let mut root = Group::default();
