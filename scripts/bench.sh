@@ -1,31 +1,46 @@
 #!/usr/bin/env bash
-# Times a solution beside its reference, or beside any command, on each family of its generator.
+# Times a solution beside its reference, or beside any command, on each family of its generator or
+# on one input. With --climb it hunts for a slow input instead, and prints the slowest that it finds.
 set -euo pipefail
 export LC_NUMERIC=C
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
 target=${CARGO_TARGET_DIR:-$root/target}
-usage="usage: bench.sh PROBLEM [--against CMD] [--seed N]"
+usage="usage: bench.sh PROBLEM [--against CMD] [--seed N] [--family NAME | --input FILE]
+       bench.sh PROBLEM --climb SECONDS [--seed N] [--family NAME] [--copies N] > slow.in"
 die() { echo "$1" >&2; exit 2; }
 quote() { printf "'%s'" "${1//\'/\'\\\'\'}"; }
 
-problem='' against='' seed=1
+problem='' against='' seed=1 only='' input='' climb='' copies=1
 while (($#)); do
     case $1 in
     -h | --help) echo "$usage" && exit ;;
     --against) against=${2:-} ;;
     --seed) seed=${2:-} ;;
+    --family) only=${2:-} ;;
+    --input) input=${2:-} ;;
+    --climb) climb=${2:-} ;;
+    --copies) copies=${2:-} ;;
     *) [[ -z $problem && $1 != -* ]] || die "$usage" ;;
     esac
     if [[ $1 == -* ]]; then shift 2 || die "$usage"; else problem=$1 && shift; fi
 done
 [[ -n $problem ]] || die "$usage"
-command -v hyperfine >/dev/null ||
-    die "This needs hyperfine: 'cargo install hyperfine', 'apt install hyperfine' or 'brew install hyperfine'."
+[[ -z $input || -f $input ]] || die "There is no file $input."
 
 cargo build --quiet --release --manifest-path "$root/Cargo.toml" --target-dir "$target" \
     --package "$problem" --bins --example "$problem-generator" --example "$problem-reference" ||
     die "This needs a problem with a generator and a reference; 'judge stress PROBLEM' adds them."
 generator=$target/release/examples/$problem-generator
+if [[ -n $climb ]]; then
+    # Cargo runs a benchmark in its crate's folder.
+    target=$(CDPATH='' cd -- "$target" && pwd -P)
+    exec cargo bench --quiet --manifest-path "$root/Cargo.toml" --target-dir "$target" \
+        --package kit --bench climb -- "$target/release/$problem" \
+        "$target/release/examples/$problem-generator" "$climb" "$copies" "$seed" 100 ${only:+"$only"}
+fi
+
+command -v hyperfine >/dev/null ||
+    die "This needs hyperfine: 'cargo install hyperfine', 'apt install hyperfine' or 'brew install hyperfine'."
 solution=$(quote "$target/release/$problem")
 other=${against:-$(quote "$target/release/examples/$problem-reference")}
 work=$(mktemp -d)
@@ -35,9 +50,16 @@ fed="sh -c 'exec \"\$@\" <\"\$0\"' $(quote "$work/case.in")"
 
 # A generator that lists no families gives one row.
 families=$("$generator" --families 2>/dev/null | grep -E '^[a-z][a-z0-9_-]* [0-9]+$') || families=random
+[[ -z $only ]] || families=$(awk -v only="$only" '$1 == only' <<<"$families")
+[[ -n $families ]] || die "The generator lists no family $only."
+[[ -z $input ]] || families=input
 printf '%-12s %13s %13s %9s\n' family solution "$([[ -n $against ]] && echo other || echo reference)" ratio
 while read -r family count <&3; do
-    "$generator" "$seed" 100 ${count:+"$family" "$count"} >"$work/case.in" || die "The generator failed on $family."
+    if [[ -n $input ]]; then
+        cat -- "$input" >"$work/case.in"
+    else
+        "$generator" "$seed" 100 ${count:+"$family" "$count"} >"$work/case.in" || die "The generator failed on $family."
+    fi
     hyperfine -N --runs 1 --style none --output "$work/case.out" "$fed $other" || die "The other program failed on $family."
     if ! "$root/scripts/check.sh" "$problem" --run "$solution" --cases "$work" --time-limit 600 >"$work/verdict"; then
         cat "$work/verdict" >&2

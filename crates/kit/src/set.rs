@@ -5,6 +5,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 /// Some numbers below 256. `|` is union, `&` intersection and `-` difference, each in a few
 /// instructions whatever the sizes.
 #[derive(Clone, Copy, Default, PartialEq, Debug)]
+#[repr(align(16))]
 pub struct Set([u64; 4]);
 
 impl Set {
@@ -26,7 +27,8 @@ impl Set {
 
     #[inline]
     pub fn is_empty(self) -> bool {
-        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
+        // Unlike a test of each word, this lets the set stay in vector registers.
+        self == Set::EMPTY
     }
 
     /// Visits the members in increasing order.

@@ -19,14 +19,19 @@ impl Choices {
         Choices { replayed: Some(choices.into_iter()), made: None }
     }
 
-    /// Replays the choices in a file, which white space separates.
-    pub fn from_file(path: &Path) -> Result<Self> {
-        let text =
-            fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
-        let choice = |word: &str| {
-            word.parse().map_err(|_| format!("{}: {word:?} is not a choice", path.display()))
-        };
-        Ok(Self::replaying(text.split_whitespace().map(choice).collect::<Result<_>>()?))
+    /// The choices in a file, which white space separates.
+    pub fn read(path: &Path) -> Result<Vec<u64>> {
+        let name = path.display();
+        let text = fs::read_to_string(path).map_err(|error| format!("{name}: {error}"))?;
+        let choice =
+            |word: &str| word.parse().map_err(|_| format!("{name}: {word:?} is no choice"));
+        text.split_whitespace().map(choice).collect()
+    }
+
+    /// Writes choices to a file, one a line.
+    pub fn write(path: &Path, choices: &[u64]) -> Result<()> {
+        let lines: String = choices.iter().map(|choice| choice.to_string() + "\n").collect();
+        fs::write(path, lines).map_err(|error| format!("{}: {error}", path.display()))
     }
 
     /// Keeps the choices from now on, for [`Self::made`].

@@ -11,10 +11,10 @@ pub use choices::Choices;
 pub use grid::Grid;
 
 use crate::Result;
+use std::env;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::{env, fs};
 
 const MAX_SIZE: usize = 100;
 
@@ -50,7 +50,7 @@ impl<R, const D: usize> Generator<R, D> {
     fn print(&self) -> Result<()> {
         let file = |variable| env::var_os(variable).filter(|path| !path.is_empty());
         let mut choices = match file("JUDGE_REPLAY") {
-            Some(path) => Choices::from_file(Path::new(&path))?,
+            Some(path) => Choices::replaying(Choices::read(Path::new(&path))?),
             None => Choices::default(),
         };
         let record = file("JUDGE_RECORD");
@@ -60,9 +60,7 @@ impl<R, const D: usize> Generator<R, D> {
         let arguments: Vec<String> = env::args().skip(1).collect();
         let text = self.generate(&arguments, &mut choices).ok_or_else(|| self.usage())?;
         if let Some(path) = record {
-            let lines: String = choices.made().iter().map(|made| made.to_string() + "\n").collect();
-            fs::write(&path, lines)
-                .map_err(|error| format!("{}: {error}", Path::new(&path).display()))?;
+            Choices::write(Path::new(&path), choices.made())?;
         }
         io::stdout().write_all(text.as_bytes()).map_err(|error| error.to_string())
     }

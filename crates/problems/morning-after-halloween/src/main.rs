@@ -15,7 +15,6 @@
 use itertools::izip;
 use kit::{Agenda, Input, Output, Result, Set, Table};
 use proconio::input;
-use std::cmp::Ordering::{Equal, Greater, Less};
 use std::mem::{replace, take};
 use std::process::ExitCode;
 
@@ -105,7 +104,7 @@ fn pair_distances(house: &House, [first, second]: [usize; 2]) -> Vec<Vec<Steps>>
 /// How many moves [`hurry`] may try, once the answer is known to be at least `steps`. Long answers
 /// mean long corridors, where it gains the most over [`escort`].
 fn patience(steps: usize) -> usize {
-    50 * steps
+    1500 + steps * steps / 4
 }
 
 /// A* over the moves that do not dawdle, guided by the slowest ghost's own distance.
@@ -123,6 +122,7 @@ fn hurry(house: &House, patience: fn(usize) -> usize) -> Option<Steps> {
     // For each position, the fewest steps to it, and a bit for each option allowed from it.
     let mut visits: Table<(Steps, [u8; 3])> = Table::default();
     let mut tried = 0;
+    // A total is the steps taken plus the bound on those to come.
     while let Some((total, (now, before))) = agenda.pop() {
         let steps = total as Steps - bound(now);
         if now == house.goals[..] {
@@ -137,7 +137,8 @@ fn hurry(house: &House, patience: fn(usize) -> usize) -> Option<Steps> {
         let known = *allowed;
         for (ghost, here, before) in izip!(0.., now, before) {
             for (nth, &next) in options[ghost][here].iter().enumerate() {
-                // A ghost may always stay or follow. Otherwise it may only keep going.
+                // A ghost may stay, follow or keep going. But were it to set off into an empty
+                // cell, it could have gone earlier; were it to step back, it could have stayed.
                 let is_brisk = now.contains(&next) || (before != here && before != next);
                 allowed[ghost] |= u8::from(is_brisk) << nth;
             }
@@ -167,24 +168,19 @@ fn hurry(house: &House, patience: fn(usize) -> usize) -> Option<Steps> {
     Some(UNREACHABLE)
 }
 
-/// One ghost's moves from each cell, less the stops that would strand it. The moves towards its goal
-/// come last, which makes them the first to be tried.
+/// One ghost's moves from each cell. Far from a fork no ghost could come by for it to follow, so it
+/// stops there only on its goal. The moves towards the goal come last, to be tried first.
 fn options(house: &House, distances: &[Steps]) -> Vec<Vec<Cell>> {
-    let from = |here: Cell| {
-        let mut nearby = house.moves[here].iter().flat_map(|&next| &house.moves[next]);
+    let from = |(here, moves): (Cell, &Vec<Cell>)| {
+        let mut nearby = moves.iter().flat_map(|&next| &house.moves[next]);
         let is_near_fork = nearby.any(|&near| near != here && house.moves[near].len() > 3);
-        let mut options = Vec::with_capacity(5);
-        for order in [Greater, Equal, Less] {
-            for &next in &house.moves[here] {
-                let strands = next == here && distances[here] > 0 && !is_near_fork;
-                if !strands && distances[next].cmp(&distances[here]) == order {
-                    options.push(next);
-                }
-            }
-        }
+        let mut options = Vec::with_capacity(moves.len());
+        options.extend(moves.iter().filter(|&&next| distances[next] > distances[here]));
+        options.extend((is_near_fork || distances[here] == 0).then_some(here));
+        options.extend(moves.iter().filter(|&&next| distances[next] < distances[here]));
         options
     };
-    (0..house.moves.len()).map(from).collect()
+    house.moves.iter().enumerate().map(from).collect()
 }
 
 /// What [`escort`] knows of the third ghost while the pair is on two given cells.
@@ -223,16 +219,23 @@ fn escort(house: &House) -> Steps {
             continue;
         }
         let (steps, onward) = (total - usize::from(pair[a][b]), spread(house, front, |_| {}));
+        let mut past_b = [Set::EMPTY; 5];
+        for (cells, &next_b) in izip!(&mut past_b, &house.moves[b]) {
+            *cells = onward - barred(house, front, b, next_b);
+        }
         for &next_a in &house.moves[a] {
-            let onward = onward - barred(house, front, a, next_a);
-            for &next_b in house.moves[b].iter().filter(|&&to| !collide([a, b], [next_a, to])) {
-                let third = thirds[next_a][next_b].get_or_insert_with(Box::default);
-                let cells = onward - barred(house, front, b, next_b) - third.seen;
-                let total = steps + 1 + usize::from(pair[next_a][next_b]);
-                if third.waiting[total % 3].is_empty() && !cells.is_empty() {
-                    agenda.push(total, [next_a, next_b]);
+            let barred = barred(house, front, a, next_a);
+            let (thirds, pair) = (&mut thirds[next_a][..], &pair[next_a][..]);
+            for (&cells, &next_b) in izip!(&past_b, &house.moves[b]) {
+                let third = thirds[next_b].get_or_insert_with(Box::default);
+                let new = cells - barred - third.seen;
+                if !new.is_empty() && !collide([a, b], [next_a, next_b]) {
+                    let total = steps + 1 + usize::from(pair[next_b]);
+                    if third.waiting[total % 3].is_empty() {
+                        agenda.push(total, [next_a, next_b]);
+                    }
+                    third.waiting[total % 3] |= new;
                 }
-                third.waiting[total % 3] |= cells;
             }
         }
     }
