@@ -1,14 +1,10 @@
 //! Keeps what nothing names: `impl` blocks, methods, opaque items and the imports of traits.
 
+use super::impls::{declarations, subjects};
 use super::{Keep, Marker};
 use crate::model::{ItemId, ItemKind, ModuleId, Program, USER};
-use crate::resolve::{Found, Resolver, Target, Want};
-use crate::syntax::Span;
+use crate::resolve::{Found, Resolver, Target};
 use crate::syntax::items::ImplHeader;
-use crate::syntax::references::{self, Reference};
-
-/// Only an alias that names itself goes deeper.
-const DEEPEST_ALIAS: usize = 8;
 
 /// When an item is needed although no path leads to it.
 pub enum When {
@@ -107,103 +103,6 @@ fn of_member(resolver: &Resolver, id: ItemId, block: ItemId) -> When {
     }
 }
 
-/// The inlined traits that an `impl` may be of, or none if it may be of any other.
-pub fn traits(resolver: &Resolver, block: ItemId) -> Vec<ItemId> {
-    let (item, source) = (&resolver.program.items[block], resolver.program.source(block));
-    if !matches!(item.kind, ItemKind::Impl { is_inherent: false, .. }) {
-        return Vec::new();
-    }
-    let subject = ImplHeader::at(source, item.shape.keyword).subject;
-    let references =
-        references::find(source, subject, &resolver.program.crate_of(item.module).options);
-    let Some(Reference::Path { path, .. }) = references.first() else { return Vec::new() };
-    let as_trait = |found: Found| match found.target {
-        Target::Item(id) if matches!(resolver.program.items[id].kind, ItemKind::Trait { .. }) => {
-            Some(id)
-        }
-        _ => None,
-    };
-    let found = resolver.path(item.module, path, Want::TypeOrValue);
-    found.into_iter().map(as_trait).collect::<Option<_>>().unwrap_or_default()
-}
-
-/// The members of that name in the traits that an `impl` may be of.
-pub fn declarations(resolver: &Resolver, block: ItemId, name: &str) -> Vec<ItemId> {
-    let members = traits(resolver, block).into_iter().flat_map(|id| resolver.program.members(id));
-    members.copied().filter(|&member| resolver.program.items[member].name == name).collect()
-}
-
-/// The libraries' traits and types in the header of an `impl`.
-pub fn subjects(resolver: &Resolver, id: ItemId) -> Vec<Vec<ItemId>> {
-    let header =
-        ImplHeader::at(resolver.program.source(id), resolver.program.items[id].shape.keyword);
-    types_in(resolver, id, header.subject, &header.parameters, 0)
-}
-
-/// An alias stands for the types in it, since they can be used without it.
-fn types_in(
-    resolver: &Resolver,
-    id: ItemId,
-    span: Span,
-    parameters: &[&str],
-    depth: usize,
-) -> Vec<Vec<ItemId>> {
-    let (program, module) = (resolver.program, resolver.program.items[id].module);
-    let (source, mut types) = (program.source(id), Vec::new());
-    // What `<A as B>::C` or `name!(…)` stands for need have nothing to do with the names in it.
-    let (mut opened, mut hidden) = (Vec::new(), Vec::new());
-    for at in span.clone() {
-        match source.at(at) {
-            "<" => opened.push(at),
-            ">" if let Some(open) = opened.pop() => {
-                hidden.extend((source.at(at + 1) == "::").then_some(open..at))
-            }
-            _ if source.is_macro_call(at) => hidden.push(at..source.after(at + 2)),
-            _ => {}
-        }
-    }
-    for reference in references::find(source, span, &program.crate_of(module).options) {
-        let Reference::Path { path, span, .. } = reference else { continue };
-        if parameters.contains(&path.head()) || hidden.iter().any(|part| part.contains(&span.start))
-        {
-            continue;
-        }
-        let as_item = |found: Found| match found.target {
-            Target::Item(item) if found.beyond == 0 => Some(item),
-            _ => None,
-        };
-        let found = resolver.path(module, &path, Want::TypeOrValue).into_iter().map(as_item);
-        let mut items = found.collect::<Option<Vec<_>>>().unwrap_or_default();
-        items.dedup();
-        let is_type = |&item: &ItemId| {
-            matches!(program.items[item].kind, ItemKind::Type { .. } | ItemKind::Trait { .. })
-        };
-        match items[..] {
-            [alias]
-                if matches!(program.items[alias].kind, ItemKind::Alias)
-                    && depth < DEEPEST_ALIAS =>
-            {
-                let (source, shape) = (program.source(alias), &program.items[alias].shape);
-                let sign =
-                    source.outside_angles(shape.span.clone()).find(|&at| source.at(at) == "=");
-                let sign = sign.unwrap_or(shape.span.end);
-                let parameters: Vec<&str> =
-                    (shape.keyword + 2..sign).map(|at| source.at(at)).collect();
-                types.extend(types_in(
-                    resolver,
-                    alias,
-                    sign..shape.span.end,
-                    &parameters,
-                    depth + 1,
-                ));
-            }
-            [_, ..] if items.iter().all(is_type) => types.push(items),
-            _ => {}
-        }
-    }
-    types
-}
-
 impl Marker<'_> {
     /// Keeps the items whose conditions hold by now, and takes them off the list.
     pub(super) fn apply(&mut self, conditions: &mut Vec<(ItemId, When)>, keep: Keep) {
@@ -283,15 +182,6 @@ impl Marker<'_> {
         subjects.first().into_iter().flatten().map(|&id| &self.program.items[id]).any(|item| {
             matches!(item.kind, ItemKind::Trait { .. }) && self.loose.contains(&item.name)
         })
-    }
-
-    /// Whether a name is mentioned, of any type or in one module, and by which item if that is known.
-    fn mentioner(&self, name: &str, module: Option<ModuleId>) -> Option<Option<ItemId>> {
-        let mention = match module {
-            Some(module) => self.mentions.get(name).and_then(|modules| modules.get(&module)),
-            None => self.general_mentions.get(name),
-        };
-        mention.copied().or(self.loose.contains(name).then_some(None))
     }
 
     /// Keeps a trait in `module`'s scope, if one of its methods is mentioned there or they are

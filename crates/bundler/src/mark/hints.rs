@@ -1,6 +1,6 @@
 //! What the compiler has shown about which items are needed.
 
-use super::conditions;
+use super::impls;
 use crate::model::{ItemId, ItemKind};
 use crate::resolve::Resolver;
 use crate::syntax::items::ImplHeader;
@@ -68,9 +68,8 @@ impl Hints {
             return false;
         }
 
-        let own = conditions::subjects(resolver, id)
-            .into_iter()
-            .map(|meanings| &program.items[meanings[0]]);
+        let own =
+            impls::subjects(resolver, id).into_iter().map(|meanings| &program.items[meanings[0]]);
         let own = own.filter(|subject| matches!(subject.kind, ItemKind::Type { .. }));
         let primitives = header.map(|at| source.at(at)).filter(|word| is_primitive(word));
         let types: Vec<&str> = own.map(|subject| subject.name.as_str()).chain(primitives).collect();

@@ -5,10 +5,10 @@ use super::{Marker, Need};
 use crate::model::{Call, ItemId, ItemKind, USER};
 use crate::refusal::Refusal;
 use crate::resolve::{Found, Target, Want};
-use crate::syntax::Kind;
 use crate::syntax::imports::Path;
 use crate::syntax::macros::Expanded;
 use crate::syntax::references::Usage;
+use crate::syntax::{Kind, Source};
 
 /// Past either, a macro's whole definition is read in place of its expansion.
 const DEEPEST: usize = 128;
@@ -51,6 +51,9 @@ impl Marker<'_> {
         let found = self.keep_macro(code, path, usage);
         let definitions = self.resolver.definitions(&found);
         let arguments = source.inside(end + 1);
+        if definitions.is_empty() && usage == Usage::Macro && source.before(end) == "include" {
+            self.scan_included(code, arguments.start);
+        }
         let is_unbound =
             |at: usize| source.kind(at) == Kind::Variable && !source.at(at).starts_with("$crate_");
         let is_plain = usage == Usage::Macro
@@ -89,6 +92,16 @@ impl Marker<'_> {
             }
         }
         is_expanded
+    }
+
+    /// A file that cannot be read is for the printer to report.
+    fn scan_included(&mut self, code: Code, name: usize) {
+        if let Some(name) = self.program.crate_of(code.module).constant_string(code.source, name)
+            && let Ok(source) = &Source::read(&code.source.path.with_file_name(name))
+            && code.depth < DEEPEST
+        {
+            self.scan(Code { source, depth: code.depth + 1, ..code }, source.all());
+        }
     }
 
     fn keep_macro(&mut self, code: Code, path: &Path, usage: Usage) -> Vec<Found> {

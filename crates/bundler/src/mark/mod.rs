@@ -2,13 +2,16 @@
 //!
 //! Most items are reached by a path (`scan`), perhaps one that a macro writes (`macros`). The rest
 //! are never named, and are kept on a condition (`conditions`): an `impl` when its trait and type
-//! are kept, a method when its name is mentioned. What one call of a macro needs, every kept call
+//! are kept, a method when there are `mentions` of its name. What one call of a macro needs, every kept call
 //! of it makes (`templates`, `lists`). Names that Cargo gave for free become imports (`needs`).
 
 mod conditions;
 mod hints;
+mod impls;
 mod lists;
+mod locals;
 mod macros;
+mod mentions;
 mod needs;
 mod scan;
 mod templates;
@@ -72,7 +75,7 @@ struct Marker<'a> {
     traits: BTreeMap<ModuleId, Vec<Found>>,
     /// Traits used as bounds, whose methods can be called with no import.
     bounds: BTreeSet<ItemId>,
-    locals: HashMap<ItemId, scan::Locals>,
+    locals: HashMap<ItemId, locals::Locals>,
     /// The imports among the statements of each `const _`.
     scopes: HashMap<ItemId, Vec<Import>>,
     /// The macros that were read without being expanded, and for which item.

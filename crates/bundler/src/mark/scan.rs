@@ -1,22 +1,14 @@
 //! Keeps what a kept item names.
 
 use super::variables::{self, Name};
-use super::{Marker, conditions};
+use super::{Marker, impls};
 use crate::model::{ItemId, ItemKind, ModuleId};
 use crate::refusal::Refusal;
 use crate::resolve::{Found, Head, Target, Want};
 use crate::syntax::attributes::{self, Attributes};
 use crate::syntax::imports::{Import, Path};
 use crate::syntax::references::{self, Reference, Usage};
-use crate::syntax::{Kind, Source, Span, is_primitive};
-use std::collections::HashSet;
-
-/// What the blocks of one item declare, taken to hold for all of it.
-#[derive(Default)]
-pub struct Locals {
-    imports: Vec<Import>,
-    pub macros: HashSet<String>,
-}
+use crate::syntax::{Source, Span};
 
 /// A stretch of an item's code, or of what a macro makes there.
 #[derive(Clone, Copy)]
@@ -53,13 +45,13 @@ impl Marker<'_> {
             ItemKind::Trait { .. } | ItemKind::Impl { .. } => {
                 self.scan(code, shape.span.start..shape.brace(source).unwrap_or(shape.span.end));
                 // Its own trait is in scope in an `impl`.
-                let own = conditions::traits(self.resolver, id).into_iter().map(Target::Item);
+                let own = impls::traits(self.resolver, id).into_iter().map(Target::Item);
                 self.bring_into_scope(module, own.map(Found::new).collect());
             }
             ItemKind::Member => {
                 // An `impl` may define only what its trait still has.
                 if let Some(block) = item.block {
-                    let declared = conditions::declarations(self.resolver, block, &item.name);
+                    let declared = impls::declarations(self.resolver, block, &item.name);
                     declared.into_iter().for_each(|member| self.keep(member));
                 }
                 self.scan(code, shape.span.clone());
@@ -147,95 +139,8 @@ impl Marker<'_> {
         }
     }
 
-    fn mention_rare_types(&mut self, code: Code, span: Span) {
-        for at in span {
-            let (kind, text) = (code.source.kind(at), code.source.at(at));
-            let is_number = kind == Kind::Literal
-                && text.starts_with(char::is_numeric)
-                && code.source.before(at) != ".";
-            let is_float = is_number
-                && !text.starts_with("0x")
-                && (text.contains(['.', 'f']) || text.contains('e') && !text.contains("size"));
-            if is_float
-                || (kind == Kind::Word && (text.ends_with("_f32") || text.ends_with("_f64")))
-            {
-                ["f32", "f64"].iter().for_each(|name| self.mention(code.module, name));
-            } else if kind == Kind::Word && conditions::is_rare(text) {
-                self.mention(code.module, text);
-            }
-        }
-    }
-
     fn is_own_name(&self, code: Code, position: usize) -> bool {
         code.depth == 0 && position == self.program.items[code.item].shape.keyword + 1
-    }
-
-    fn note_locals(&mut self, code: Code, span: Span, references: &[Reference]) {
-        let (program, source) = (self.program, code.source);
-        let mut imports: Vec<Import> =
-            references::imports(references).into_iter().cloned().collect();
-        // The statements of a `const _` around it.
-        let is_scope = |&id: &ItemId| matches!(program.items[id].kind, ItemKind::Scope { .. });
-        let around = program.ancestors(code.item).filter(|id| code.depth == 0 && is_scope(id));
-        for scope in around {
-            let imports_of = |&id: &ItemId| {
-                let (source, shape) = (program.source(id), &program.items[id].shape);
-                let is_import = matches!(source.at(shape.keyword), "use" | "crate");
-                let span = if is_import { shape.span.clone() } else { 0..0 };
-                let references =
-                    references::find(source, span, &program.crate_of(code.module).options);
-                references::imports(&references).into_iter().cloned().collect::<Vec<_>>()
-            };
-            let own = self.scopes.entry(scope);
-            imports.extend_from_slice(
-                own.or_insert_with(|| program.members(scope).iter().flat_map(imports_of).collect()),
-            );
-        }
-
-        let locals = self.locals.entry(code.item).or_default();
-        let known = (locals.imports.len(), locals.macros.len());
-        for import in imports {
-            let is_same = |other: &Import| {
-                (&other.path, other.name(), other.is_glob)
-                    == (&import.path, import.name(), import.is_glob)
-            };
-            if !locals.imports.iter().any(is_same) {
-                locals.imports.push(import);
-            }
-        }
-        let macros = span.filter(|&at| source.at(at) == "macro_rules" && source.at(at + 1) == "!");
-        locals.macros.extend(macros.map(|at| source.at(at + 2).to_string()));
-        // What a macro declares holds for the code after its call too.
-        if code.depth > 0 && known != (locals.imports.len(), locals.macros.len()) {
-            self.pending.push_back(code.item);
-        }
-    }
-
-    /// In a macro that is not expanded, `x.$name` and `path::$name` may be any word that the item
-    /// has, and `$path::name` may be any item of that name.
-    fn loosen_splices(&mut self, code: Code, span: Span) {
-        let (source, own) = (code.source, self.program.source(code.item));
-        let is_variable =
-            |at: usize| source.kind(at) == Kind::Variable && !source.at(at).starts_with("$crate");
-        if !span.clone().any(is_variable) {
-            return;
-        }
-        let mut words = Vec::new();
-        if span.clone().any(|at| is_variable(at) && matches!(source.before(at), "." | "::")) {
-            words.extend(self.program.items[code.item].shape.span.clone().map(|at| own.at(at)));
-            words
-                .extend(span.clone().filter(|_| code.definition.is_none()).map(|at| source.at(at)));
-        }
-        let is_path = span.clone().any(|at| is_variable(at) && source.before(at) == "::");
-        for word in words {
-            self.mention(code.module, word);
-            self.loose.extend(is_path.then(|| word.to_string()));
-        }
-        let follows_splice = |&at: &usize| {
-            source.before(at) == "::"
-                && (is_variable(at - 2) || matches!(source.at(at - 2), "+" | "*"))
-        };
-        self.loose.extend(span.filter(follows_splice).map(|at| source.at(at).to_string()));
     }
 
     /// A path into a crate uses it even if it leads to nothing in sight, so that the compiler
@@ -246,19 +151,6 @@ impl Marker<'_> {
         {
             self.keep_crate(id);
         }
-    }
-
-    /// Every meaning that a path may have: as it stands, and through each import in a block.
-    pub(super) fn meanings(&self, code: Code, path: &Path, want: Want) -> Vec<Found> {
-        let imports = self.locals.get(&code.item).into_iter().flat_map(|locals| &locals.imports);
-        let paths = self.resolver.through_imports(code.module, path, &imports.collect::<Vec<_>>());
-        let resolve = |(index, path): (usize, &Path)| {
-            let mut found = self.resolver.path(code.module, path, want);
-            // A name need not come from a glob, so it is no sign that a refused crate is used.
-            found.retain(|found| index == 0 || !matches!(found.target, Target::Refused(_)));
-            found
-        };
-        paths.iter().enumerate().flat_map(resolve).collect()
     }
 
     fn follow_import(&mut self, code: Code, import: &Import) {
@@ -305,65 +197,6 @@ impl Marker<'_> {
                 Target::Item(item) if !is_implemented => drop(self.bounds.insert(item)),
                 _ => {}
             }
-        }
-    }
-
-    /// Notes the last name of a longer path, for the types that the rest of it may stand for.
-    fn mention_through(&mut self, module: ModuleId, path: &Path, found: &[Found]) {
-        const STANDARD: &str =
-            "Box Option Result String Vec Default From Into IntoIterator Iterator Clone";
-        let name = path.segments[path.segments.len() - 1].trim_start_matches("r#");
-        if found.is_empty() {
-            let is_standard =
-                is_primitive(path.head()) || STANDARD.split(' ').any(|word| word == path.head());
-            return if is_standard {
-                self.mention_in_scope(module, name)
-            } else {
-                self.mention(module, name)
-            };
-        }
-        for found in found.iter().filter(|found| found.beyond > 0) {
-            match found.target {
-                Target::Item(item) if found.beyond == 1 => match self.program.items[item].kind {
-                    ItemKind::Trait { .. }
-                        if self
-                            .program
-                            .members(item)
-                            .iter()
-                            .any(|&id| self.program.items[id].name == name) => {}
-                    ItemKind::Type { .. } => {
-                        self.associated.entry((item, name.to_string())).or_insert(self.cause);
-                        self.mention_in_scope(module, name);
-                    }
-                    _ => self.mention(module, name),
-                },
-                // An import that leads to nothing in sight is taken for the standard library's too.
-                Target::Standard if found.via.iter().all(|&import| self.is_standard(import)) => {
-                    self.mention_in_scope(module, name)
-                }
-                _ => self.mention(module, name),
-            }
-        }
-    }
-
-    fn is_standard(&self, import: ItemId) -> bool {
-        let (program, item) = (self.program, &self.program.items[import]);
-        let names = &program.crate_of(item.module).standard_names;
-        matches!(&item.kind, ItemKind::Import(import) if names.contains(import.path.head()))
-    }
-
-    pub(super) fn mention(&mut self, module: ModuleId, name: &str) {
-        let name = name.trim_start_matches("r#");
-        self.general_mentions.entry(name.to_string()).or_insert(self.cause);
-        self.mention_in_scope(module, name);
-    }
-
-    /// Such a mention can be of a trait's method only if the trait is in scope.
-    fn mention_in_scope(&mut self, module: ModuleId, name: &str) {
-        let modules = self.mentions.entry(name.to_string()).or_default();
-        if let std::collections::btree_map::Entry::Vacant(entry) = modules.entry(module) {
-            entry.insert(self.cause);
-            self.provide_prelude_trait(module, name);
         }
     }
 }

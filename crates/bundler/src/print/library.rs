@@ -9,7 +9,7 @@ use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program};
 use crate::refusal::Refusal;
 use crate::syntax::edit::Edit;
 use crate::syntax::imports::Import;
-use crate::syntax::{Source, Span};
+use crate::syntax::{Source, Span, attributes};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The leaves of a module's imports, by the text before them, so that each group is one statement.
@@ -57,8 +57,16 @@ impl Printer<'_> {
     }
 
     fn module(&mut self, module: ModuleId) -> Result<()> {
-        let mut imports = Imports::new();
-        self.items(&self.program.modules[module].body.items, "", &mut imports)?;
+        let (body, mut imports) = (&self.program.modules[module].body, Imports::new());
+        let source = &self.program.files[body.file];
+        let inner = source.trees(body.span.start..attributes::skip(source, body.span.start, "!"));
+        for bracket in inner.filter(|&at| source.at(at) == "[" && source.at(at + 1) == "cfg") {
+            let span = bracket - 2..source.after(bracket);
+            let mut edits =
+                Rewriter::for_module(self.context, module, source).edits(span.clone())?;
+            self.output.copy(self.program, body.file, source.bytes(span), &mut edits);
+        }
+        self.items(&body.items, "", &mut imports)?;
         for (start, leaves) in imports {
             self.output.write(&match &leaves[..] {
                 [leaf] if leaf != "self" && !leaf.starts_with("self ") => format!("{start}{leaf};"),

@@ -55,6 +55,8 @@ impl Compiler<'_> {
             .map_err(at(&folder))?;
         let mut rustc = (self.command)();
         rustc.args(["--edition", &edition.to_string(), "--error-format=json"]);
+        // A panic's message has no use for a scratch folder's name.
+        rustc.arg(format!("--remap-path-prefix={}=", folder.display()));
         rustc.args(mend::LINTS).arg(folder.join(FILE)).arg("-o").arg(folder.join("main"));
         let output =
             rustc.stdin(Stdio::null()).output().map_err(at(rustc.get_program().as_ref()))?;

@@ -195,3 +195,11 @@ fn the_examples_in_itertools_docs_pass() {
 fn each_example_in_itertools_docs_passes_alone() {
     assert_examples_pass(1);
 }
+
+#[test]
+fn one_function_of_num_integer_takes_under_8_kib() {
+    let source = r#"fn main() { print!("{}", num_integer::gcd(12_u64, 18)) }"#;
+    let text = Project::new("num-integer = \"0.1\"", source).bundle(&[2021], "", "6").text;
+    println!("{} bytes", text.len());
+    assert!(text.len() <= 8 * KIB);
+}

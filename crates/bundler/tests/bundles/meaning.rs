@@ -139,3 +139,23 @@ fn an_error_under_cargo_too_is_told_in_cargo_s_words() {
         "{message}"
     );
 }
+
+#[test]
+fn a_constant_that_hides_another_is_kept_for_an_included_file_or_a_module_in_a_function() {
+    let text = "mod far { pub const N: u32 = 0; pub const M: u32 = 0; }
+        use far::*; const N: u32 = 1; const M: u32 = 2;
+        pub fn f() -> u32 {
+            mod inner { pub fn g() -> u32 { super::N } }
+            inner::g() + include!(\"m.rs\") + far::N + far::M
+        }
+//- tb/src/m.rs
+M";
+    assert_gives(text, "3");
+}
+
+#[test]
+fn a_module_s_inner_condition_still_holds() {
+    let text = "struct S; pub fn f() -> u32 { let _held = S; 1 }
+        mod off { #![cfg(debug_assertions)] impl Drop for super::S { fn drop(&mut self) { panic!() } } }";
+    assert_gives(text, "1");
+}

@@ -1,6 +1,6 @@
 //! The user's own modules and libraries.
 
-use crate::project::{EVERY_EDITION, Project};
+use crate::project::{EVERY_EDITION, OWN, Project, library};
 
 #[test]
 fn modules_are_put_in_place_with_their_comments_and_without_their_tests() {
@@ -104,4 +104,49 @@ pub const NAME: &str = "b";
     }
     request.binary = Some("c".to_string());
     assert!(project.try_bundle(&request).unwrap_err().to_string().contains("no binary named `c`"));
+}
+
+#[test]
+fn a_file_over_64_000_bytes_is_made_narrow_unless_it_has_to_be_portable() {
+    let operator = |(name, sign): (&str, &str)| {
+        let (method, filler) = (name.to_lowercase(), "x".repeat(25_000));
+        format!(
+            "impl std::ops::{name} for N {{ type Output = N; fn {method}(self, other: N) -> N {{
+                assert!(other.0 > 0, \"{filler}\"); N(self.0 {sign} other.0) }} }}"
+        )
+    };
+    let operators = [("Add", "+"), ("Sub", "-"), ("Mul", "*")].map(operator).concat();
+    // Nothing subtracts, but the bound asks for it.
+    let text = "pub struct N(pub u8); pub fn get<T: std::ops::Sub>(value: T) -> T { value }";
+    let main = r#"fn main() { print!("{}", tb::get(tb::N(1) + tb::N(2)).0) }"#;
+    let project = Project::new(OWN, &format!("{main}\n{}", library(&format!("{text}{operators}"))));
+    let narrow = project.bundle(&[2021], "", "3").text;
+    assert!(
+        narrow.contains("compile_error!")
+            && narrow.contains("fn sub")
+            && !narrow.contains("fn mul")
+    );
+
+    let mut request = project.request(&[2021]);
+    request.is_portable = true;
+    let portable = project.try_bundle(&request).unwrap().text;
+    assert!(!portable.contains("compile_error!") && portable.contains("fn mul"));
+}
+
+#[test]
+fn a_library_that_defeats_pruning_is_kept_whole() {
+    // Each `impl` is for a type that is only ever inferred, and an error shows only the next one.
+    let link = |step: usize| {
+        let next = if step < 5 { format!("self.go{}()", step + 1) } else { "self".to_string() };
+        format!(
+            "struct Way{step}; trait Step{step}<W> {{ fn go{step}(self) -> u8; }}
+            impl Step{step}<Way{step}> for u8 {{ fn go{step}(self) -> u8 {{ {next} }} }}"
+        )
+    };
+    let files =
+        library(&((0..=5).map(link).collect::<String>() + "pub fn f() -> u8 { 7_u8.go0() }"));
+    let project = Project::new(OWN, &format!("fn main() {{ print!(\"{{}}\", tb::f()) }}\n{files}"));
+    let bundle = project.try_bundle(&project.request(&[2021])).unwrap();
+    assert!(bundle.is_unpruned);
+    project.assert_prints(&bundle, "", "7");
 }

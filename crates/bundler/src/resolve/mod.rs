@@ -1,8 +1,12 @@
 //! Follows paths through modules, imports and globs. In doubt it finds too much, never too little.
 
+mod globs;
+mod macros;
+mod traits;
+
 use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program};
 use crate::syntax::imports::{Import, Path};
-use crate::syntax::macros;
+use crate::syntax::macros::crate_number;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -94,7 +98,7 @@ impl<'a> Resolver<'a> {
         let first = if rest.is_empty() { want } else { Want::Scope };
         let start = match head.as_str() {
             "crate" | "$crate" => vec![Found::new(Target::Module(owner.root))],
-            _ if let Some(id) = macros::crate_number(head) => {
+            _ if let Some(id) = crate_number(head) => {
                 vec![Found::new(Target::Module(self.program.crates[id].root))]
             }
             "self" | "super" => self.step(Found::new(Target::Module(module)), head, first),
@@ -133,51 +137,6 @@ impl<'a> Resolver<'a> {
             }
         }
         paths
-    }
-
-    /// What a macro's path means: in textual scope, or else by path, or else by `#[macro_use]`.
-    pub fn macros(&self, module: ModuleId, last: Option<ItemId>, path: &Path) -> Vec<Found> {
-        let [name] = &path.segments[..] else { return self.path(module, path, Want::Macro) };
-        let textual = self.program.textual_macros(last, name);
-        if !textual.is_empty() {
-            return textual.into_iter().map(Target::Item).map(Found::new).collect();
-        }
-        let mut found = self.path(module, path, Want::Macro);
-        if !found.iter().any(|found| matches!(found.target, Target::Item(_))) {
-            found.extend(self.macro_use(module, name).into_iter().flat_map(|(_, found)| found));
-        }
-        found
-    }
-
-    /// The `#[macro_use]` crate that has a macro of that name, and the macro.
-    pub fn macro_use(&self, module: ModuleId, name: &str) -> Option<(CrateId, Vec<Found>)> {
-        self.program.crate_of(module).macro_uses.iter().rev().find_map(|&library| {
-            let found = self.lookup(self.program.crates[library].root, name, Want::Macro, false);
-            (!found.is_empty()).then_some((library, found))
-        })
-    }
-
-    /// The `macro_rules!` among some meanings.
-    pub fn definitions(&self, found: &[Found]) -> Vec<ItemId> {
-        let mut definitions = Vec::new();
-        for found in found {
-            if let Target::Item(item) = found.target
-                && matches!(self.program.items[item].kind, ItemKind::Macro { .. })
-                && !definitions.contains(&item)
-            {
-                definitions.push(item);
-            }
-        }
-        definitions
-    }
-
-    /// Whether a meaning is a procedural macro or its crate, of which the bundle has no trace.
-    pub fn is_procedural(&self, found: &Found) -> bool {
-        match found.target {
-            Target::Item(item) => self.program.crates[self.program.owner(item)].is_procedural,
-            Target::Module(module) => self.program.crate_of(module).is_procedural,
-            _ => false,
-        }
     }
 
     /// What the path of a `use` means in `module`. In edition 2015 it starts at the crate's root.
@@ -318,139 +277,4 @@ impl<'a> Resolver<'a> {
             _ => self.program.owner(id) == self.program.modules[viewer].owner,
         }
     }
-
-    /// The first entry is the module itself.
-    fn glob_closure(&self, module: ModuleId, viewer: Option<ModuleId>) -> Closure {
-        if let Some(known) = self.closures.borrow().get(&(module, viewer)) {
-            return known.clone();
-        }
-        let mut closure = vec![(Found::new(Target::Module(module)), viewer)];
-        let mut next = 0;
-        while let Some((Found { target, via, .. }, viewer)) = closure.get(next).cloned() {
-            next += 1;
-            let Target::Module(module) = target else { continue };
-            let globs = self.program.modules[module].globs.iter();
-            let visible =
-                globs.filter(|&&glob| viewer.is_none_or(|viewer| self.is_visible(glob, viewer)));
-            for found in visible.flat_map(|&glob| self.import(glob)) {
-                let is_seen = |(seen, by): &(Found, Option<ModuleId>)| {
-                    seen.target == found.target && by.is_none_or(|by| by == module)
-                };
-                if found.target.is_unread() || !closure.iter().any(is_seen) {
-                    closure.push((found.through(&via), Some(module)));
-                }
-            }
-        }
-        let closure = Closure::from(closure);
-        // While an import is being followed, what lies behind it is missing.
-        if self.following.borrow().is_empty() {
-            self.closures.borrow_mut().insert((module, viewer), closure.clone());
-        }
-        closure
-    }
-
-    /// What `name` means in `module`. A name that `must_exist` and is not to be found may come from
-    /// a glob of a crate that was not read.
-    pub fn lookup(&self, module: ModuleId, name: &str, want: Want, must_exist: bool) -> Vec<Found> {
-        let declared = self.declared(module, name, want, None);
-        // A glob still counts where a `cfg` is off, or for another kind of thing by the same name.
-        let hides_globs = |found: &Found| match (found.via.first(), found.target) {
-            (_, target) if target.is_unread() => false,
-            (Some(&item), _) | (None, Target::Item(item)) => !self.is_conditional(item),
-            _ => true,
-        };
-        if want != Want::Anything && declared.iter().any(hides_globs) {
-            return declared;
-        }
-        let (mut found, mut guessed, mut unread) = (Vec::new(), Vec::new(), Vec::new());
-        for (source, viewer) in self.glob_closure(module, None).iter().cloned() {
-            match source.target {
-                Target::Module(module) => {
-                    let through = |found: Found| found.through(&source.via);
-                    found
-                        .extend(self.declared(module, name, want, viewer).into_iter().map(through));
-                    let calls =
-                        self.program.modules[module].guessed_names.get(name).into_iter().flatten();
-                    guessed.extend(calls.map(|&call| through(Found::new(Target::Item(call)))));
-                }
-                Target::Item(item) => match &self.program.items[item].kind {
-                    ItemKind::Type { variants }
-                        if variants.iter().any(|variant| variant == name) =>
-                    {
-                        found.push(source)
-                    }
-                    ItemKind::Type { .. } => {}
-                    _ => guessed.push(source),
-                },
-                Target::Standard | Target::Provided(_) => {
-                    unread.extend(must_exist.then_some(source))
-                }
-                // A macro's argument is looked up as every kind of thing, and need be only one.
-                Target::Refused(_) => {
-                    if must_exist && self.lookup(module, name, Want::Anything, false).is_empty() {
-                        unread.push(source);
-                    }
-                }
-            }
-        }
-        guessed.retain(|_| want != Want::Macro);
-        [found, guessed, unread].into_iter().find(|found| !found.is_empty()).unwrap_or_default()
-    }
-
-    /// Whatever may be a trait among the names in `module`, or among those that a glob of it gives
-    /// `viewer`. A trait's import is needed where its methods are called, but never named there.
-    pub fn possible_traits(&self, module: ModuleId, viewer: Option<ModuleId>) -> Vec<Found> {
-        let mut traits = Vec::new();
-        for (source, viewer) in self.glob_closure(module, viewer).iter().cloned() {
-            let Target::Module(module) = source.target else {
-                traits.extend(source.target.is_unread().then_some(source));
-                continue;
-            };
-            let module = &self.program.modules[module];
-            let names = module
-                .names
-                .iter()
-                .filter(|(name, _)| *name == "_" || name.starts_with(char::is_uppercase))
-                .filter(|(name, items)| {
-                    !is_standard_type(name) || items.iter().any(|&item| self.is_trait(item))
-                });
-            let items = names
-                .flat_map(|(_, items)| items)
-                .filter(|&&item| viewer.is_none_or(|viewer| self.is_visible(item, viewer)));
-            let calls = module.guessed_names.values().flatten();
-            let found = items.chain(calls).flat_map(|&item| self.meaning(item));
-            traits.extend(
-                found
-                    .filter(|found| self.may_be_trait(found.target))
-                    .map(|found| found.through(&source.via)),
-            );
-        }
-        traits
-    }
-
-    fn is_trait(&self, item: ItemId) -> bool {
-        self.meaning(item)
-            .iter()
-            .any(|found| !found.target.is_unread() && self.may_be_trait(found.target))
-    }
-
-    fn may_be_trait(&self, target: Target) -> bool {
-        let Target::Item(item) = target else { return target.is_unread() };
-        let (item, source) = (&self.program.items[item], self.program.source(item));
-        match item.kind {
-            ItemKind::Trait { .. } => true,
-            ItemKind::Opaque => item.shape.span.clone().any(|at| source.at(at) == "trait"),
-            _ => false,
-        }
-    }
-}
-
-/// Whether it is the name of one of the standard types that are imported the most.
-fn is_standard_type(name: &str) -> bool {
-    const NAMES: &str = "Arc BTreeMap BTreeSet BinaryHeap Bound Box BufReader BufWriter Cell Duration \
-        Formatter HashMap HashSet Infallible ManuallyDrop MaybeUninit NonNull Ordering PhantomData \
-        Range RangeInclusive Rc RefCell Reverse String UnsafeCell Vec VecDeque Wrapping";
-    name.starts_with("NonZero")
-        || name.starts_with("Atomic")
-        || NAMES.split(' ').any(|other| other == name)
 }
