@@ -1,25 +1,15 @@
 //! The judges' profiles.
 
-use super::text::padded;
-use super::{DIM, say, visible};
+use super::{DIM, say, table, visible};
+use anstyle::Style;
 use judge_sites::{Language, Profile, Site};
-use unicode_width::UnicodeWidthStr;
 
 const HEADING: [&str; 7] =
     ["Judge", "Compiler", "Editions", "Crates", "Source limit", "Submit", "Domain"];
 const MOST_CRATES_NAMED: usize = 2;
 
 pub fn all(profiles: &[&Profile]) {
-    let rows = Vec::from_iter(profiles.iter().map(|profile| cells(profile)));
-    let line = |cells: [&str; 7]| {
-        let cell = |column: usize| {
-            let widths = rows.iter().map(|row| row[column].width());
-            padded(cells[column], widths.fold(HEADING[column].len(), usize::max))
-        };
-        Vec::from_iter((0..cells.len()).map(cell)).join("  ").trim_end().to_string()
-    };
-    say(&format!("{DIM}{}{DIM:#}", line(HEADING)));
-    rows.iter().for_each(|row| say(&line(row.each_ref().map(String::as_str))));
+    table(HEADING, profiles.iter().map(|profile| cells(profile).map(|cell| (cell, Style::new()))));
     say(&format!("{DIM}(?) could not be confirmed. `judge judges NAME` lists its crates.{DIM:#}"));
 }
 

@@ -1,11 +1,10 @@
 //! Where each problem stands, as a table or as JSON.
 
-use super::text::{clipped, glyphs, padded};
-use super::{DIM, GREEN, RED, YELLOW, json, note, say, visible};
+use super::text::{clipped, glyphs};
+use super::{DIM, GREEN, RED, YELLOW, json, note, say, table, visible};
 use anstyle::Style;
 use judge_project::history::Submitted;
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 const TITLE_COLUMNS: usize = 36;
 
@@ -66,17 +65,5 @@ pub fn show(rows: &[Row], is_json: bool) {
         return note("There are no problems yet; start one with `judge new NAME`.");
     }
     let heading = ["Problem", "Title", "Judge", "Status", "Last check", "Last submission"];
-    let table = Vec::from_iter(
-        [heading.map(|word| (word.into(), DIM))].into_iter().chain(rows.iter().map(Row::cells)),
-    );
-    let widths: [usize; 6] = std::array::from_fn(|column| {
-        table.iter().map(|row| row[column].0.width()).max().unwrap_or(0)
-    });
-    for row in &table {
-        let cells = row
-            .iter()
-            .zip(widths)
-            .map(|((text, style), width)| format!("{style}{}{style:#}", padded(text, width)));
-        say(Vec::from_iter(cells).join("  ").trim_end());
-    }
+    table(heading, rows.iter().map(Row::cells));
 }

@@ -23,6 +23,7 @@ use judge_runner::signals;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::LazyLock;
+use unicode_width::UnicodeWidthStr;
 
 pub const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -99,6 +100,22 @@ pub fn own_command() -> String {
         std::env::var_os("JUDGE_WORKSPACE").map(|root| Path::new(&root).join("scripts/judge.sh"));
     let script = script.filter(|script| script.is_file()).map(|script| shown(&script));
     script.and_then(|script| Some(shlex::try_quote(&script).ok()?.into())).unwrap_or("judge".into())
+}
+
+/// Prints columns, each as wide as its widest cell. The cells must be `visible` already.
+fn table<const COLUMNS: usize>(
+    heading: [&str; COLUMNS],
+    rows: impl Iterator<Item = [(String, Style); COLUMNS]>,
+) {
+    let rows = Vec::from_iter([heading.map(|word| (word.into(), DIM))].into_iter().chain(rows));
+    let width = |column: usize| rows.iter().map(|row| row[column].0.width()).max().unwrap_or(0);
+    let widths: [usize; COLUMNS] = std::array::from_fn(width);
+    for row in &rows {
+        let cells = row.iter().zip(widths).map(|((cell, style), width)| {
+            format!("{style}{cell}{style:#}{}", " ".repeat(width - cell.width()))
+        });
+        say(Vec::from_iter(cells).join("  ").trim_end());
+    }
 }
 
 /// One line of JSON.

@@ -2,6 +2,7 @@
 
 use crate::sandbox::{Sandbox, finish};
 use std::fs;
+use std::process::Command;
 
 const SOURCE: &str = r#"mod part;
     fn main() {
@@ -65,6 +66,7 @@ fn a_change_is_noticed_though_the_file_keeps_its_size_and_its_date() {
         let (output, asked) = run(&sandbox, "dated", &[]);
         assert!(output.contains(&new), "{file}: {output}");
         assert_eq!(asked > 0, needs_cargo, "{file}");
+        assert_eq!(finish(&mut Command::new(sandbox.path("target/release/dated"))).stdout, output);
     }
 }
 

@@ -36,6 +36,8 @@ const FIRST_BATCH: usize = 16;
 #[derive(Clone, Serialize, Deserialize)]
 struct Plan {
     recipe: Recipe,
+    /// Where Cargo itself would leave the program.
+    usual_place: Option<PathBuf>,
     toolchain: u64,
     /// The manifests, and the sources of the libraries on this disk.
     sources: Inputs,
@@ -91,8 +93,19 @@ impl Planner {
         let slot = Slot { folder: folder(target, debug), key, base: &plan.recipe.folder, known };
         let mut product = slot.fill(|products| Ok(plan.recipe.command(products)))?;
         product.inputs.merge(&plan.sources);
-        let program = product.folder.map(|folder| Program::new(folder.join(plan.recipe.product())));
-        Ok(Build { program, diagnostics: product.diagnostics, inputs: product.inputs })
+        let executable = product.folder.map(|folder| folder.join(plan.recipe.product()));
+        // Whoever runs it from Cargo's usual place must not get an older one.
+        if let Some((executable, place)) = executable.as_ref().zip(plan.usual_place)
+            && Probe::Stamp(place.clone()).read() != Probe::Stamp(executable.clone()).read()
+        {
+            let _ = fs::remove_file(&place);
+            let _ = fs::hard_link(executable, place);
+        }
+        Ok(Build {
+            program: executable.map(Program::new),
+            diagnostics: product.diagnostics,
+            inputs: product.inputs,
+        })
     }
 
     fn toolchain(&self, target: &Target) -> u64 {
@@ -189,13 +202,16 @@ fn run_cargo(targets: &[&Target], debug: bool, recipes: &Path) -> Result<Vec<Mes
     Ok(messages)
 }
 
-/// The libraries and build scripts on this disk that Cargo made or reused.
-fn local_artifacts(messages: &[Message]) -> impl Iterator<Item = &Artifact> {
-    let artifacts = messages.iter().filter_map(|message| match message {
+fn artifacts(messages: &[Message]) -> impl Iterator<Item = &Artifact> {
+    messages.iter().filter_map(|message| match message {
         Message::CompilerArtifact(artifact) => Some(artifact),
         _ => None,
-    });
-    artifacts.filter(|artifact| {
+    })
+}
+
+/// The libraries and build scripts on this disk that Cargo made or reused.
+fn local_artifacts(messages: &[Message]) -> impl Iterator<Item = &Artifact> {
+    artifacts(messages).filter(|artifact| {
         artifact.package_id.repr.starts_with("path+") && artifact.executable.is_none()
     })
 }
@@ -257,7 +273,22 @@ fn ask_cargo(targets: &[&Target], debug: bool, toolchain: u64) -> Result<Vec<Opt
         sources.merge(&Inputs::after_build(definitions, started, &Inputs::default()));
         let mut circumstances = lock.clone();
         circumstances.add(recipe.variables());
-        let plan = Plan { recipe, toolchain, sources, tools, circumstances, has_build_script };
+        let is_its = |artifact: &&Artifact| {
+            artifact.manifest_path == target.manifest && artifact.target.name == target.name
+        };
+        let usual_place = artifacts(&messages)
+            .filter(is_its)
+            .find_map(|artifact| artifact.executable.clone())
+            .map(PathBuf::from);
+        let plan = Plan {
+            recipe,
+            usual_place,
+            toolchain,
+            sources,
+            tools,
+            circumstances,
+            has_build_script,
+        };
         let _ = store::write(&folder(target, debug).join("plan.json"), &plan);
         Ok(Some(plan))
     };
