@@ -51,6 +51,7 @@ pub fn legible(symbol: &[u8]) -> String {
     match u32::from(character) {
         0x09 => "\\t".to_string(),
         0x0d => "\\r".to_string(),
+        0x27 | 0x5c => format!("\\{character}"),
         code @ (0..=0x1f | 0x7f..=0xa0 | 0xad | 0x300..=0x36f | 0x61c | 0x1680 | 0x180e)
         | code @ (0x2000..=0x200f | 0x2028..=0x202f | 0x205f..=0x206f | 0x3000)
         | code @ (0xe000..=0xfeff | 0xe0000..) => format!("\\u{{{code:x}}}"),
