@@ -24,14 +24,8 @@ enum Status {
 
 fn run() -> anyhow::Result<Status> {
     signals::install()?;
-    let command = Cli::parse().command;
-    if matches!(
-        command,
-        Command::Check(_) | Command::Stress(_) | Command::Bundle(_) | Command::Submit(_)
-    ) {
-        judge_runner::prepare();
-    }
-    match command {
+    judge_runner::prepare();
+    match Cli::parse().command {
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Run(arguments) => commands::run::run(&arguments),
         Command::Bundle(arguments) => commands::bundle::run(&arguments),

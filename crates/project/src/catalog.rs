@@ -154,6 +154,21 @@ impl Catalog {
         Ok(entries)
     }
 
+    /// The problems whose manifests have a text that ends so. Reading is far quicker than parsing.
+    fn mentioning(&self, ending: &str) -> Option<Vec<Entry>> {
+        let workspace =
+            self.workspace().ok()?.filter(|_| !ending.contains(['*', '?', '[', '/']))?;
+        let marks = [format!("{ending}\""), format!("{ending}'"), "cargo-compete".into()];
+        let mut entries = Vec::new();
+        for folder in workspace.listed_folders() {
+            let text = std::fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+            if marks.iter().any(|mark| text.contains(mark)) {
+                entries.extend(problems_of(&Member::read(&folder).ok()?, &workspace));
+            }
+        }
+        compete::root(&self.start).is_none().then_some(entries)
+    }
+
     /// Never empty.
     fn named(&self, name: &str) -> Result<Vec<Entry>> {
         let path = Path::new(name);
@@ -174,6 +189,10 @@ impl Catalog {
         }
         if entries.is_empty() && name.contains(['/', '.']) {
             entries = self.at(path)?;
+        }
+        if entries.is_empty() {
+            entries =
+                self.mentioning(name).and_then(|few| matching(few, name).ok()).unwrap_or_default();
         }
         if entries.is_empty() { matching(self.all()?, name) } else { Ok(entries) }
     }

@@ -1,24 +1,17 @@
-//! Builds a Cargo target, asking Cargo only when something other than its own sources has changed.
-//!
-//! Cargo builds the libraries and gives the recipe for the program. That is kept as a plan, and
-//! while the plan holds, a build is one run of rustc or none.
+//! Has Cargo build the libraries, and give the recipe for each program.
 
+use super::libraries;
 use super::recipe::{Recipe, WRAPPER};
-use super::slot::Slot;
-use super::{Build, libraries, locked, toolchain};
 use crate::files::folder_of;
-use crate::store::{self, hash, name_for};
-use crate::{Inputs, Probe, Target, shown};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use crate::{Inputs, Probe, Target, store};
+use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Artifact, Message};
-use judge_harness::{Program, Scratch};
+use judge_harness::Scratch;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
 use std::io::{self, IsTerminal};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Mutex;
 use std::time::SystemTime;
 use std::{env, fs};
 
@@ -30,129 +23,21 @@ const DEBUG_PROFILE: [&str; 4] = [
     "debug-assertions=true",
     "debug=\"line-tables-only\"",
 ];
-/// Cargo is first asked about this many targets, and then about as many as have been planned.
-const FIRST_BATCH: usize = 16;
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Plan {
-    recipe: Recipe,
+pub struct Plan {
+    pub recipe: Recipe,
     /// Where Cargo itself would leave the program.
-    usual_place: Option<PathBuf>,
-    toolchain: u64,
+    pub usual_place: Option<PathBuf>,
+    pub toolchain: u64,
     /// The manifests, and the sources of the libraries on this disk.
-    sources: Inputs,
+    pub sources: Inputs,
     /// The compiler, the compiled libraries, and what build scripts printed.
-    tools: Inputs,
+    pub tools: Inputs,
     /// The lock file and variables, which may change and leave the recipe as it is.
-    circumstances: Inputs,
+    pub circumstances: Inputs,
     /// Only Cargo knows when a build script must run again.
-    has_build_script: bool,
-}
-
-/// A plan, none if a library does not compile, or why Cargo could not start.
-type Answer = Result<Option<Plan>, String>;
-
-#[derive(Default)]
-pub struct Planner {
-    toolchains: Mutex<HashMap<PathBuf, u64>>,
-    waiting: Mutex<Vec<(Target, bool)>>,
-    /// By the targets' folders. It is held while Cargo runs.
-    answers: Mutex<HashMap<PathBuf, Answer>>,
-}
-
-fn folder(target: &Target, debug: bool) -> PathBuf {
-    let identity = name_for((&target.manifest, target.is_example, debug));
-    target.store.join("programs").join(format!("{}-{identity}", target.name))
-}
-
-impl Planner {
-    pub fn expect(&self, target: &Target, debug: bool) {
-        locked(&self.waiting).push((target.clone(), debug));
-    }
-
-    pub fn plan_all<'a>(&self, targets: impl Iterator<Item = &'a Target>) -> Result<()> {
-        let targets = Vec::from_iter(targets);
-        for batch in targets.chunk_by(|a, b| a.dependencies == b.dependencies) {
-            ask_cargo(batch, false, self.toolchain(batch[0]))?;
-        }
-        Ok(())
-    }
-
-    pub fn build(&self, target: &Target, debug: bool) -> Result<Build> {
-        let fix = "add that file, or move the folder out or delete it";
-        ensure!(target.path.exists(), "{} is missing; {fix}", shown(&target.path));
-        let Some(plan) = self.plan(target, debug)? else {
-            return Ok(Build {
-                program: None,
-                diagnostics: String::new(),
-                inputs: Inputs::default(),
-            });
-        };
-        let key = hash((&plan.recipe, plan.toolchain, &plan.tools));
-        let known = vec![target.path.clone()];
-        let slot = Slot { folder: folder(target, debug), key, base: &plan.recipe.folder, known };
-        let mut product = slot.fill(|products| Ok(plan.recipe.command(products)))?;
-        product.inputs.merge(&plan.sources);
-        let executable = product.folder.map(|folder| folder.join(plan.recipe.product()));
-        // Whoever runs it from Cargo's usual place must not get an older one.
-        if let Some((executable, place)) = executable.as_ref().zip(plan.usual_place)
-            && Probe::Stamp(place.clone()).read() != Probe::Stamp(executable.clone()).read()
-        {
-            let _ = fs::remove_file(&place);
-            let _ = fs::hard_link(executable, place);
-        }
-        Ok(Build {
-            program: executable.map(Program::new),
-            diagnostics: product.diagnostics,
-            inputs: product.inputs,
-        })
-    }
-
-    fn toolchain(&self, target: &Target) -> u64 {
-        let root = &target.workspace.root;
-        *locked(&self.toolchains).entry(root.clone()).or_insert_with(|| toolchain::rust(root))
-    }
-
-    fn stored_plan(&self, target: &Target, debug: bool) -> Option<Plan> {
-        store::read(&folder(target, debug).join("plan.json")).filter(|plan: &Plan| {
-            !plan.has_build_script
-                && plan.toolchain == self.toolchain(target)
-                && [&plan.sources, &plan.tools, &plan.circumstances]
-                    .iter()
-                    .all(|inputs| inputs.is_current())
-        })
-    }
-
-    fn plan(&self, target: &Target, debug: bool) -> Result<Option<Plan>> {
-        if let Some(plan) = self.stored_plan(target, debug) {
-            return Ok(Some(plan));
-        }
-        let mut answers = locked(&self.answers);
-        if !answers.contains_key(&folder(target, debug)) {
-            // Targets with other dependencies would lend each other features.
-            let is_companion = |(other, is_debug): &mut (Target, bool)| {
-                (*is_debug, other.dependencies, other.is_example)
-                    == (debug, target.dependencies, false)
-                    && !target.is_example
-                    && folder(other, debug) != folder(target, debug)
-                    && !answers.contains_key(&folder(other, debug))
-            };
-            let mut waiting = locked(&self.waiting);
-            let companions = waiting.extract_if(.., is_companion).map(|(other, _)| other);
-            let companions = companions
-                .filter(|other| other.path.exists() && self.stored_plan(other, debug).is_none());
-            let companions = Vec::from_iter(companions.take(answers.len().max(FIRST_BATCH)));
-            let batch = Vec::from_iter([target].into_iter().chain(&companions));
-            let plans = ask_cargo(&batch, debug, self.toolchain(target))
-                .map_err(|cause| format!("{cause:#}"));
-            for (index, target) in batch.iter().enumerate() {
-                let answer =
-                    plans.as_ref().map(|plans| plans[index].clone()).map_err(String::clone);
-                answers.insert(folder(target, debug), answer);
-            }
-        }
-        answers[&folder(target, debug)].clone().map_err(|cause| anyhow!(cause))
-    }
+    pub has_build_script: bool,
 }
 
 fn cargo(subcommand: &str, root: &Path, debug: bool) -> Command {
@@ -217,7 +102,7 @@ fn local_artifacts(messages: &[Message]) -> impl Iterator<Item = &Artifact> {
 }
 
 /// Plans targets that have the same dependencies.
-fn ask_cargo(targets: &[&Target], debug: bool, toolchain: u64) -> Result<Vec<Option<Plan>>> {
+pub fn ask_cargo(targets: &[&Target], debug: bool, toolchain: u64) -> Result<Vec<Option<Plan>>> {
     let (root, store) = (&targets[0].workspace.root, &targets[0].store);
     store::make_unversioned(store)?;
     // Another command's libraries would look unaccounted for until it has written them down.
@@ -280,7 +165,7 @@ fn ask_cargo(targets: &[&Target], debug: bool, toolchain: u64) -> Result<Vec<Opt
             .filter(is_its)
             .find_map(|artifact| artifact.executable.clone())
             .map(PathBuf::from);
-        let plan = Plan {
+        Ok(Some(Plan {
             recipe,
             usual_place,
             toolchain,
@@ -288,9 +173,7 @@ fn ask_cargo(targets: &[&Target], debug: bool, toolchain: u64) -> Result<Vec<Opt
             tools,
             circumstances,
             has_build_script,
-        };
-        let _ = store::write(&folder(target, debug).join("plan.json"), &plan);
-        Ok(Some(plan))
+        }))
     };
     targets.iter().map(plan).collect()
 }

@@ -7,6 +7,7 @@ mod cargo;
 pub mod languages;
 mod libraries;
 mod loose_rust;
+mod planner;
 mod recipe;
 mod slot;
 mod toolchain;
@@ -14,8 +15,8 @@ mod toolchain;
 use crate::source::{Kind, Target};
 use crate::{Inputs, Notice, Source};
 use anyhow::{Result, anyhow};
-use cargo::Planner;
 use judge_harness::{Limits, Program};
+use planner::Planner;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
