@@ -29,7 +29,7 @@ macro_rules! preludes {
     ($($edition:ident)*) => {
         pub mod prelude {$(
             pub mod $edition {
-                pub use crate::{dbg, eprint, eprintln, print, println};
+                pub use crate::{dbg, eprint, eprintln, format, print, println};
                 pub use std::prelude::$edition::*;
             }
         )*}
@@ -46,6 +46,22 @@ macro_rules! print {
 macro_rules! println {
     () => { $crate::io::print_line($crate::format_args!("")) };
     ($($text:tt)*) => {{ $crate::io::print_line($crate::format_args!($($text)*)); }};
+}
+
+/// The real one first walks the template to guess a capacity.
+#[doc(hidden)]
+pub fn format_string(text: fmt::Arguments) -> String {
+    let mut string = String::new();
+    fmt::write(&mut string, text).unwrap();
+    string
+}
+
+#[macro_export]
+macro_rules! format {
+    ($($text:tt)*) => {{
+        let string = $crate::format_string($crate::format_args!($($text)*));
+        string
+    }};
 }
 
 /// No judge reads standard error, so the arguments are evaluated and never formatted.

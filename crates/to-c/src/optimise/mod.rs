@@ -32,6 +32,10 @@ pub fn optimise(program: &mut Program) {
         let function = &mut program.functions[index];
         flow::open_switches(function);
         tidy(function);
+        for _ in 0..2 {
+            substitute::across_blocks(function);
+            tidy(function);
+        }
         substitute::calls(function);
         variables::share(function);
         flow::simplify(function);

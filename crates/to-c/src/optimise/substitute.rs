@@ -1,10 +1,13 @@
-//! Writes a value that is used once where it is used. Variables must have been split.
+//! Writes a value that is seldom used where it is used. Variables must have been split.
 
-use super::{algebra, liveness, variables};
+use super::{Liveness, algebra, liveness, variables};
 use crate::ir::{Block, DEEPEST_EXPRESSION, Effect, Expr, Function, Operation, Statement};
+use fixedbitset::FixedBitSet;
 
 /// How many statements ahead to look for the use.
 const REACH: usize = 40;
+/// How much a move to another block may deepen an expression.
+const DEEPEST_MOVE: usize = 3;
 
 /// Moves the values that write nothing.
 pub fn values(function: &mut Function) {
@@ -19,13 +22,61 @@ pub fn calls(function: &mut Function) {
     algebra::simplify(function);
 }
 
-fn substitute(function: &mut Function, most: Effect) {
+/// Moves values that depend on variables alone to later blocks. That undoes LLVM's hoisting of them
+/// out of loops, which the C compiler does again.
+pub fn across_blocks(function: &mut Function) {
+    let (uses, liveness) = (count_uses(function), Liveness::of(function));
+    // For each variable, what it is set to, and which variables are live when it is.
+    let mut values = vec![Vec::new(); uses.len()];
+    let mut live_when_set = vec![FixedBitSet::with_capacity(uses.len()); uses.len()];
+    for block in &function.blocks {
+        let mut live = liveness.before_exit(block);
+        for statement in block.statements.iter().rev() {
+            if let Statement::Set(variable, value) = statement {
+                values[*variable].push(value);
+                live_when_set[*variable].union_with(&live);
+            }
+            liveness::step_back(&mut live, statement);
+        }
+    }
+
+    let (mut moved, mut is_fixed) = (vec![None; uses.len()], liveness.at_start[0].clone());
+    for (variable, values) in values.iter().enumerate() {
+        let &[value] = &values[..] else { continue };
+        let is_short = match value {
+            Expr::Variable(_) => true,
+            _ => uses[variable] == 1 || uses[variable] == 2 && value.depth() <= 1,
+        };
+        let mut may_move = is_short && !is_fixed[variable] && value.effect() == Effect::None;
+        value.each_variable(|operand| {
+            may_move &= !live_when_set[operand][variable] && moved[operand].is_none();
+        });
+        if may_move && value.depth() <= DEEPEST_MOVE {
+            value.each_variable(|operand| is_fixed.insert(operand));
+            moved[variable] = Some(value.clone());
+        }
+    }
+    function.rewrite(&mut |part| {
+        if let Expr::Variable(variable) = part
+            && let Some(value) = &moved[*variable]
+        {
+            *part = value.clone();
+        }
+    });
+}
+
+fn count_uses(function: &Function) -> Vec<usize> {
     let mut uses = vec![0; function.variables.len()];
     function.visit(&mut |part| {
         if let Expr::Variable(variable) = part {
             uses[*variable] += 1;
         }
     });
+    uses
+}
+
+fn substitute(function: &mut Function, most: Effect) {
+    let uses = count_uses(function);
     for block in &mut function.blocks {
         for index in (0..block.statements.len()).rev() {
             if let Statement::Set(variable, value) = &block.statements[index]
