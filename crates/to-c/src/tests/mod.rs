@@ -35,10 +35,10 @@ fn translate(functions: &str, entry: &str) -> String {
 }
 
 /// What the C prints in each build, and once more with no help from GCC's built-in functions.
-fn outputs(text: &str, input: &[u8]) -> Vec<(String, Vec<u64>)> {
+fn outputs(text: &str, builds: &[&[&str]], input: &[u8]) -> Vec<(String, Vec<u64>)> {
     let folder = tempfile::tempdir().unwrap();
     let plain = text.replace("#if __GNUC__", "#if 0");
-    let builds = support::BUILDS.into_iter().map(|flags| (text, flags));
+    let builds = builds.iter().map(|&flags| (text, flags));
     let mut outputs = Vec::new();
     for (text, flags) in builds.chain([(plain.as_str(), &["-O0"][..])]) {
         if support::can_build(flags, folder.path()) {
@@ -96,7 +96,7 @@ fn every_instruction_gives_the_native_result_at_the_edges_and_at_random() {
             }
         }
     }
-    for (build, results) in outputs(&translate("", &(entry + ")")), &input) {
+    for (build, results) in outputs(&translate("", &(entry + ")")), &support::BUILDS, &input) {
         assert_eq!(results.len(), cases.len(), "{build}");
         for (&result, &(Instruction { name, result: kind, .. }, a, b, expected)) in
             results.iter().zip(&cases)
@@ -107,19 +107,28 @@ fn every_instruction_gives_the_native_result_at_the_edges_and_at_random() {
     }
 }
 
-#[test]
-fn random_programs_with_branches_memory_and_recursion_print_what_they_should() {
+fn check_random_programs(functions: usize, deepest: usize, builds: &[&[&str]]) {
     let instructions = instructions::all();
     let seeds = std::env::var("JUDGE_SEEDS").map_or(2, |count| count.parse().unwrap());
     for seed in 0..seeds {
-        let program = random::Program::new(seed, &instructions);
+        let program = random::Program::new(seed, functions, deepest, &instructions);
         let expected = program.run();
-        assert!(expected.len() > 500, "seed {seed} prints only {}", expected.len());
+        assert!(expected.len() > 20 * functions, "seed {seed} prints only {}", expected.len());
         let (functions, entry) = program.text();
-        for (build, results) in outputs(&translate(&functions, &entry), b"") {
+        for (build, results) in outputs(&translate(&functions, &entry), builds, b"") {
             let first =
                 results.iter().zip(&expected).position(|(result, expected)| result != expected);
             assert_eq!((first, results.len()), (None, expected.len()), "seed {seed}, {build}");
         }
     }
+}
+
+#[test]
+fn random_expressions_with_memory_and_recursion_give_what_an_interpreter_does() {
+    check_random_programs(16, 3, &support::BUILDS);
+}
+
+#[test]
+fn random_branches_and_loops_go_where_an_interpreter_does() {
+    check_random_programs(200, 0, &[]);
 }

@@ -8,7 +8,6 @@ use fastrand::Rng;
 
 /// The first three are parameters.
 const LOCALS: [Type; 9] = [I32, I64, I32, I32, I32, I64, I64, F64, F32];
-const FUNCTIONS: usize = 24;
 /// Every call and every turn of a loop spends one from this address, so that all programs end.
 const FUEL: usize = 1000;
 const FULL_TANK: u64 = 40;
@@ -56,6 +55,7 @@ struct Generator<'a> {
     instructions: &'a [Instruction],
     /// Cycles stay within a pair of functions, since a cycle is copied for each way into it.
     callees: std::ops::Range<usize>,
+    deepest: usize,
 }
 
 impl<'a> Generator<'a> {
@@ -65,6 +65,15 @@ impl<'a> Generator<'a> {
 
     fn masked(&mut self, mask: u64, depth: usize) -> Value<'a> {
         let operands = vec![self.value(I32, depth), Value::Constant(I32, mask)];
+        self.apply("i32.and", operands)
+    }
+
+    /// A condition that changes as the program runs, and that no optimiser can foresee.
+    fn coin(&mut self) -> Value<'a> {
+        let operands = vec![
+            Value::Get(2 * self.rng.usize(..2)),
+            Value::Constant(I32, 1 << self.rng.u32(..32)),
+        ];
         self.apply("i32.and", operands)
     }
 
@@ -136,28 +145,37 @@ impl<'a> Generator<'a> {
     }
 
     fn actions(&mut self, scopes: usize) -> Vec<Action<'a>> {
-        let mut actions: Vec<_> = (0..self.rng.usize(1..7)).map(|_| self.action(scopes)).collect();
+        let mut actions = Vec::new();
+        for _ in 0..self.rng.usize(1..6) {
+            actions.push(self.action(scopes));
+            // The shape of an `if` with an `else`.
+            if let [.., Action::Block(body)] = &mut actions[..]
+                && self.rng.bool()
+            {
+                body.insert(0, Action::BranchIf(0, self.coin()));
+                body.push(Action::Branch(1.min(scopes)));
+            }
+        }
         match self.rng.u8(..10) {
             0..=2 if scopes > 0 => actions.push(Action::Branch(self.rng.usize(..scopes))),
-            3 | 4 if scopes > 0 => {
+            3 if scopes > 0 => {
                 let targets = (0..self.rng.usize(1..9)).map(|_| self.rng.usize(..scopes)).collect();
                 actions.push(Action::Table(targets, self.masked(7, 1)));
             }
-            5 if scopes > 1 => actions.push(Action::Return(self.value(I64, 1))),
+            4 if scopes > 3 => actions.push(Action::Return(self.value(I64, 1))),
             _ => {}
         }
         actions
     }
 
     fn action(&mut self, scopes: usize) -> Action<'a> {
-        let (kind, depth) = (if self.rng.bool() { I32 } else { I64 }, self.rng.usize(..4));
+        let (kind, depth) =
+            (if self.rng.bool() { I32 } else { I64 }, self.rng.usize(..=self.deepest));
         match self.rng.u8(..24) {
             0..=4 if scopes < 4 => Action::Block(self.actions(scopes + 1)),
             5 | 6 if scopes < 4 => Action::Loop(self.actions(scopes + 1)),
-            7..=9 if scopes > 0 => {
-                Action::BranchIf(self.rng.usize(..scopes), self.masked(1, depth))
-            }
-            10..=12 if scopes > 0 => {
+            7..=10 if scopes > 0 => Action::BranchIf(self.rng.usize(..scopes), self.coin()),
+            11 | 12 if scopes > 0 => {
                 Action::BranchIf(self.rng.usize(..scopes), self.value(I32, depth))
             }
             13 | 14 => {
@@ -168,7 +186,13 @@ impl<'a> Generator<'a> {
                 Action::Copy(vec![self.address(0), self.address(0), self.masked(7, 0)])
             }
             15 => Action::Fill(vec![self.address(0), self.value(I32, 1), self.masked(7, 0)]),
-            16..=20 => Action::Print(self.value(I64, depth)),
+            16 | 17 => {
+                let (to, from) = (self.local(I64), self.local(I64));
+                let operands = vec![Value::Get(from), Value::Constant(I64, self.rng.u64(..))];
+                Action::Set(to, self.apply("i64.add", operands))
+            }
+            18 | 19 => Action::Print(Value::Get(self.local(I64))),
+            20 | 21 => Action::Print(self.value(I64, depth)),
             _ => {
                 let local = self.rng.usize(..LOCALS.len());
                 Action::Set(local, self.value(LOCALS[local], depth))
@@ -178,17 +202,20 @@ impl<'a> Generator<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(seed: u64, instructions: &'a [Instruction]) -> Self {
-        let mut generator = Generator { rng: Rng::with_seed(seed), instructions, callees: 0..0 };
+    /// Expressions nest no more than `deepest`.
+    pub fn new(seed: u64, count: usize, deepest: usize, instructions: &'a [Instruction]) -> Self {
+        let mut generator =
+            Generator { rng: Rng::with_seed(seed), instructions, callees: 0..0, deepest };
         let (mut functions, mut calls) = (Vec::new(), Vec::new());
-        for index in 0..FUNCTIONS {
+        for index in 0..count {
             generator.callees = 0..index / 2 * 2 + 2;
             let body = (0..3).flat_map(|_| {
-                [Action::Block(generator.actions(1)), Action::Print(generator.value(I64, 2))]
+                [Action::Block(generator.actions(1)), Action::Print(generator.value(I64, deepest))]
             });
             functions.push(body.chain([Action::Return(Value::Get(5))]).collect());
             for _ in 0..10 {
-                let argument = |&kind| Value::Constant(kind, operand(&mut generator.rng, kind));
+                let argument =
+                    |&kind: &Type| Value::Constant(kind, generator.rng.u64(..) & kind.mask());
                 calls.push(Value::Call(index, LOCALS[..3].iter().map(argument).collect()));
             }
         }
