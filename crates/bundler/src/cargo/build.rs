@@ -46,6 +46,8 @@ impl Cargo {
         self.build.get_or_init(|| {
             let (started, mut command) = (Instant::now(), cargo("build", &self.manifest));
             command.args(["--release", "--target=host-tuple", "--keep-going"]);
+            // With link-time optimisation Cargo would have the libraries hold no machine code.
+            command.arg("--config=profile.release.lto=false");
             command.arg("--message-format=json").args(&self.selection);
             match command.env("CARGO_ENCODED_RUSTFLAGS", WITNESS_FLAGS.join("\x1f")).output() {
                 Ok(output) => {

@@ -187,7 +187,7 @@ fn assert_examples_pass(at_once: usize) {
 
 #[test]
 fn the_examples_in_itertools_docs_pass() {
-    assert_examples_pass(16);
+    assert_examples_pass(32);
 }
 
 #[test]

@@ -150,3 +150,16 @@ fn a_library_that_defeats_pruning_is_kept_whole() {
     assert!(bundle.is_unpruned);
     project.assert_prints(&bundle, "", "7");
 }
+
+#[test]
+fn the_user_s_release_profile_does_not_blind_the_witness() {
+    let profile =
+        "[profile.release]\nlto = true\nstrip = true\npanic = \"abort\"\ndebug-assertions = true";
+    let files = library("pub fn f() -> u8 { debug_assert!(g()); 7 } fn g() -> bool { true }");
+    let main = r#"fn main() { print!("{}", tb::f()) }"#;
+    Project::new(&format!("{OWN}\n{profile}"), &format!("{main}\n{files}")).bundle(
+        &[2021],
+        "",
+        "7",
+    );
+}
