@@ -15,6 +15,7 @@
 use itertools::izip;
 use kit::{Agenda, Input, Output, Result, Set, Table};
 use proconio::input;
+use std::cmp::Ordering::{Equal, Greater, Less};
 use std::mem::{replace, take};
 use std::process::ExitCode;
 
@@ -175,16 +176,20 @@ fn options(house: &House, distances: &[Steps]) -> Vec<Vec<Cell>> {
         let mut nearby = moves.iter().flat_map(|&next| &house.moves[next]);
         let is_near_fork = nearby.any(|&near| near != here && house.moves[near].len() > 3);
         let mut options = Vec::with_capacity(moves.len());
-        options.extend(moves.iter().filter(|&&next| distances[next] > distances[here]));
-        options.extend((is_near_fork || distances[here] == 0).then_some(here));
-        options.extend(moves.iter().filter(|&&next| distances[next] < distances[here]));
+        for order in [Greater, Equal, Less] {
+            if order != Equal || is_near_fork || distances[here] == 0 {
+                options.extend(
+                    moves.iter().filter(|&&next| distances[next].cmp(&distances[here]) == order),
+                );
+            }
+        }
         options
     };
     house.moves.iter().enumerate().map(from).collect()
 }
 
 /// What [`escort`] knows of the third ghost while the pair is on two given cells.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Third {
     seen: Set,
     /// The cells that are on the agenda, by their total modulo 3. A step adds 0, 1 or 2 to a total.
@@ -206,11 +211,14 @@ fn escort(house: &House) -> Steps {
     let [goal_a, goal_b, goal_c] = ghosts.map(|ghost| house.goals[ghost]);
 
     // Few pairs of cells are ever reached, so each gets its memory only then.
-    let mut thirds: Vec<Vec<Option<Box<Third>>>> = vec![vec![None; pair.len()]; pair.len()];
-    thirds[a][b].get_or_insert_with(Box::default).waiting[usize::from(least % 3)] = Set::of(c);
+    let count = pair.len();
+    let mut thirds: Vec<Option<Box<Third>>> = Vec::new();
+    thirds.resize_with(count * count, || None);
+    thirds[a * count + b].get_or_insert_with(Box::default).waiting[usize::from(least % 3)] =
+        Set::of(c);
     let mut agenda = Agenda::starting_with(least.into(), [a, b]);
     while let Some((total, [a, b])) = agenda.pop() {
-        let third = thirds[a][b].get_or_insert_with(Box::default);
+        let third = thirds[a * count + b].get_or_insert_with(Box::default);
         let front = take(&mut third.waiting[total % 3]) - third.seen;
         third.seen |= front;
         if [a, b] == [goal_a, goal_b] && front.contains(goal_c) {
@@ -225,7 +233,7 @@ fn escort(house: &House) -> Steps {
         }
         for &next_a in &house.moves[a] {
             let barred = barred(house, front, a, next_a);
-            let (thirds, pair) = (&mut thirds[next_a][..], &pair[next_a][..]);
+            let (thirds, pair) = (&mut thirds[next_a * count..], &pair[next_a][..]);
             for (&cells, &next_b) in izip!(&past_b, &house.moves[b]) {
                 let third = thirds[next_b].get_or_insert_with(Box::default);
                 let new = cells - barred - third.seen;
@@ -288,16 +296,17 @@ fn parse(input: &mut Input) -> Result<Option<House>> {
         }
     }
 
-    let (mut starts, mut goals) = (Vec::new(), Vec::new());
-    for (role, cells, first) in [("ghost", &mut starts, 0), ("goal", &mut goals, 1)] {
-        for index in (first..marks.len()).step_by(2) {
-            let Some(cell) = marks[index] else {
-                let letter = char::from(LETTERS[index]);
-                return kit::fail_at(header_line, &format!("this house has no {role} '{letter}'"));
-            };
-            cells.push(cell);
+    let find = |role: &str, first: usize| {
+        let mut cells = Vec::new();
+        for index in (0..ghosts).map(|ghost| first + 2 * ghost) {
+            let letter = char::from(LETTERS[index]);
+            let missing =
+                || kit::fail_at(header_line, &format!("this house has no {role} '{letter}'"));
+            cells.push(marks[index].map_or_else(missing, Ok)?);
         }
-    }
+        Result::Ok(cells)
+    };
+    let (starts, goals) = (find("ghost", 0)?, find("goal", 1)?);
     let as_set =
         |cells: &Vec<Cell>| cells.iter().fold(Set::EMPTY, |set, &cell| set | Set::of(cell));
     Ok(Some(House { around: moves.iter().map(as_set).collect(), moves, starts, goals }))
