@@ -109,6 +109,7 @@ fn patience(steps: usize) -> usize {
 }
 
 /// A* over the moves that do not dawdle, guided by the slowest ghost's own distance.
+/// It gives no answer if it runs out of patience.
 fn hurry(house: &House, patience: fn(usize) -> usize) -> Option<Steps> {
     let alone = [0, 1, 2].map(|ghost| distances(house, ghost));
     let options = alone.each_ref().map(|distances| options(house, distances));
@@ -177,10 +178,9 @@ fn options(house: &House, distances: &[Steps]) -> Vec<Vec<Cell>> {
         let is_near_fork = nearby.any(|&near| near != here && house.moves[near].len() > 3);
         let mut options = Vec::with_capacity(moves.len());
         for order in [Greater, Equal, Less] {
+            let leads = |&&next: &&Cell| distances[next].cmp(&distances[here]) == order;
             if order != Equal || is_near_fork || distances[here] == 0 {
-                options.extend(
-                    moves.iter().filter(|&&next| distances[next].cmp(&distances[here]) == order),
-                );
+                options.extend(moves.iter().filter(leads));
             }
         }
         options
@@ -214,8 +214,8 @@ fn escort(house: &House) -> Steps {
     let count = pair.len();
     let mut thirds: Vec<Option<Box<Third>>> = Vec::new();
     thirds.resize_with(count * count, || None);
-    thirds[a * count + b].get_or_insert_with(Box::default).waiting[usize::from(least % 3)] =
-        Set::of(c);
+    let first = thirds[a * count + b].get_or_insert_with(Box::default);
+    first.waiting[usize::from(least % 3)] = Set::of(c);
     let mut agenda = Agenda::starting_with(least.into(), [a, b]);
     while let Some((total, [a, b])) = agenda.pop() {
         let third = thirds[a * count + b].get_or_insert_with(Box::default);
@@ -227,6 +227,7 @@ fn escort(house: &House) -> Steps {
             continue;
         }
         let (steps, onward) = (total - usize::from(pair[a][b]), spread(house, front, |_| {}));
+        // Where the third can go, for each move of `b`.
         let mut past_b = [Set::EMPTY; 5];
         for (cells, &next_b) in izip!(&mut past_b, &house.moves[b]) {
             *cells = onward - barred(house, front, b, next_b);
