@@ -159,6 +159,12 @@ impl Marker<'_> {
             When::Named(lists, _) if self.is_doubted(lists) => last_kept(&lists[..1]),
             When::Named(lists, names) => last_kept(lists)
                 .filter(|_| names.iter().all(|name| self.mentioner(name, None).is_some())),
+            // Its type is out of sight, so it may be that of any `Type::name`.
+            When::Mentioned(lists)
+                if lists.is_empty() && self.mentions.contains_key(&item.name) =>
+            {
+                Some(None)
+            }
             When::Mentioned(lists) => {
                 let mut own_types = lists.first().into_iter().flatten();
                 let by_path =

@@ -159,3 +159,12 @@ fn a_module_s_inner_condition_still_holds() {
         mod off { #![cfg(debug_assertions)] impl Drop for super::S { fn drop(&mut self) { panic!() } } }";
     assert_gives(text, "1");
 }
+
+#[test]
+fn a_constant_of_a_type_that_a_macro_names_still_hides_the_trait_s() {
+    let text = "pub struct S; pub trait T { const N: u32 = 0; } impl T for S {}
+        macro_rules! own { () => { S } }
+        impl own!() { const N: u32 = 1; }
+        pub fn f() -> u32 { S::N }";
+    assert_gives(text, "1");
+}
