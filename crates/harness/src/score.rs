@@ -54,7 +54,10 @@ impl Worth {
                 let message = format!("the case is worth {full}, but was given {score}");
                 return report.ruled(Verdict::JudgeError, message);
             }
-            let is_full = points.is_some() && full > 0.0 && score >= full - slack;
+            let is_full = match points {
+                Some(Points::Score(percent)) if worth.is_in_percent => percent >= 100.0,
+                _ => points.is_some() && full > 0.0 && score >= full - slack,
+            };
             if is_full && report.verdict == Verdict::PartiallyCorrect {
                 report.verdict = Verdict::Accepted;
             }

@@ -213,10 +213,9 @@ impl Catalog {
         else {
             return loose::load(name);
         };
-        let sources = folder_of(&problem.solution.path()).to_path_buf();
         let is_module = path.extension().is_some_and(|end| end == "rs")
-            && path.starts_with(&sources)
-            && !path.starts_with(sources.join("bin"));
+            && path.starts_with(folder_of(&problem.solution.path()))
+            && !fs_err::read_to_string(&path)?.contains("fn main");
         if is_module {
             return Ok(problem);
         }

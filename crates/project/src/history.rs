@@ -36,7 +36,9 @@ fn record(problem: &Problem, kind: &str, record: &impl Serialize) -> Result<()> 
 }
 
 pub fn last_check(problem: &Problem) -> Option<Checked> {
-    store::read(&path(problem, "checks")?)
+    let (solution, checked): (PathBuf, Checked) = store::read(&path(problem, "checks")?)?;
+    // In a copy of the workspace, the result still speaks of the original's files.
+    (solution == problem.solution.path()).then_some(checked)
 }
 
 pub fn last_submission(problem: &Problem) -> Option<Submitted> {
@@ -44,7 +46,7 @@ pub fn last_submission(problem: &Problem) -> Option<Submitted> {
 }
 
 pub fn record_check(problem: &Problem, checked: &Checked) -> Result<()> {
-    record(problem, "checks", checked)
+    record(problem, "checks", &(problem.solution.path(), checked))
 }
 
 pub fn record_submission(

@@ -10,14 +10,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A bundle is known by its bytes, so one that has been edited is the user's own work.
-fn marker(text: &[u8]) -> Result<PathBuf> {
-    Ok(cache_folder()?.join("bundles").join(name_for(text)))
+fn marker(text: &[u8], path: Option<&Path>) -> Result<PathBuf> {
+    Ok(cache_folder()?.join("bundles").join(name_for((text, path))))
 }
 
-/// Notes that `text` was made here, so that it may be replaced with no backup.
-pub fn remember(text: &str) {
-    // If this fails, the cost is one needless backup.
-    let _ = marker(text.as_bytes()).and_then(|marker| store::write_text(&marker, ""));
+/// Notes that `text` was made here from `sources`, so that it may be replaced with no backup. One
+/// that is just its source counts only at the `path` that it is written to.
+pub fn remember(text: &str, sources: &[PathBuf], path: Option<&Path>) {
+    let is_source =
+        sources.iter().any(|source| fs::read(source).is_ok_and(|own| own == text.as_bytes()));
+    if !is_source || path.is_some() {
+        // If this fails, the cost is one needless backup.
+        let _ = marker(text.as_bytes(), path.filter(|_| is_source))
+            .and_then(|marker| store::write_text(&marker, ""));
+    }
 }
 
 /// Returns where the file that was there has been kept, unless it was an earlier bundle. A file
@@ -42,12 +48,13 @@ pub fn write(
             "it is one of the workspace's own files; choose another name"
         );
         let old = fs_err::read(&path)?;
-        let is_bundle = old == text.as_bytes() || marker(&old).is_ok_and(|marker| marker.exists());
+        let is_marked = |path| marker(&old, path).is_ok_and(|marker| marker.exists());
+        let is_bundle = old == text.as_bytes() || is_marked(None) || is_marked(Some(&path));
         if !is_bundle && !old.is_empty() {
             backup = Some(files::back_up(&path)?);
         }
     }
-    remember(text);
+    remember(text, sources, Some(&path));
     files::replace(&path, text.as_bytes()).map(|()| backup)
 }
 

@@ -30,6 +30,13 @@ impl Scratch {
     pub fn path(&self) -> &Path {
         &self.0
     }
+
+    /// Lets the folder stay.
+    #[doc(hidden)]
+    pub fn keep(self) -> PathBuf {
+        live().retain(|folder| *folder != self.0);
+        mem::take(&mut mem::ManuallyDrop::new(self).0)
+    }
 }
 
 impl Drop for Scratch {

@@ -20,8 +20,8 @@ const FOLDERS: [(&str, &str); 4] =
 const OTHER_EXTENSIONS: &str = "rs c cc cpp h py pyc java class sh toml md yaml yml json pdf png \
     jpg svg zip bak swp desc hint interaction";
 
-/// The parts of `name` that the stars of `pattern` stand for, ignoring case. A star does not split
-/// a word, so `in*` is not the start of `info`.
+/// The parts of `name` that the stars of `pattern` stand for, ignoring case. A star splits a word
+/// only before a long or numbered part, so `*in*` fits `testin2` and neither `info` nor `main`.
 fn captures<'a>(pattern: &str, name: &'a str) -> Option<[&'a str; 2]> {
     let (fixed, lower) = (pattern.trim_matches('*'), name.to_ascii_lowercase());
     let is_joined = |outer: Option<char>, inner: Option<char>| {
@@ -32,7 +32,9 @@ fn captures<'a>(pattern: &str, name: &'a str) -> Option<[&'a str; 2]> {
     splits.find(|[before, after]| {
         (pattern.starts_with('*') || before.is_empty())
             && (pattern.len() > 1 && pattern.ends_with('*') || after.is_empty())
-            && !is_joined(before.chars().next_back(), fixed.chars().next())
+            && (!is_joined(before.chars().next_back(), fixed.chars().next())
+                || fixed.len() > 4
+                || after.starts_with(char::is_numeric))
             && !is_joined(after.chars().next(), fixed.chars().next_back())
     })
 }

@@ -1,6 +1,7 @@
 //! One input: generated, validated, answered and judged.
 
 use super::Stress;
+use crate::rules::Rules;
 use crate::{Case, Error, Report, Scratch, Verdict};
 use judge_runner::at;
 use std::fs;
@@ -84,12 +85,22 @@ impl Stress {
         trial.require_success("generator", &report)
     }
 
+    /// A new input has no full score, so points are held against the reference's, or else against 0.
+    fn is_good_enough(&self, report: &Report, case: &Case) -> Result<bool, Error> {
+        let Some(score) = report.details.score else { return Ok(false) };
+        let Some(reference) = &self.reference else { return Ok(score > 0.0) };
+        let rules = Rules { limits: self.rules.referee_limits, ..self.rules.clone() };
+        let best = rules.judge(reference, case)?;
+        Ok(best.verdict == Verdict::PartiallyCorrect
+            && best.details.score.is_some_and(|best| score >= best))
+    }
+
     /// An invalid input, or one that the reference or a referee cannot handle, is an error.
     pub(super) fn judge(&self, trial: Trial) -> Result<Option<Counterexample>, Error> {
         let input = trial.input();
         for validator in &self.validators {
             if let Some(run) = validator.object_to(&input, self.rules.referee_limits)? {
-                let what = "the generator is at fault: the validator rejects its input";
+                let what = "the validator rejects the generator's input";
                 return Err(trial.blame(what, &run.ending.to_string(), &run.stderr));
             }
         }
@@ -105,6 +116,7 @@ impl Stress {
         let Trial { seed, size, .. } = trial;
         match report.verdict {
             Verdict::Accepted => Ok(None),
+            Verdict::PartiallyCorrect if self.is_good_enough(&report, &case)? => Ok(None),
             Verdict::JudgeError => Err(trial.blame("no verdict", &report.message, b"")),
             _ => Ok(Some(Counterexample { seed, size, case, report, bytes, trial })),
         }

@@ -19,7 +19,7 @@ pub fn run(arguments: &cli::Bundle) -> Result<Status> {
         Some(path) => output::write(path, &file.text, &problem, &making.settings, &file.sources)
             .with_context(|| format!("cannot write {}", shown(path)))?,
         None => {
-            output::remember(&file.text);
+            output::remember(&file.text, &file.sources, None);
             terminal::write_raw(file.text.as_bytes()).context("cannot write to stdout")?;
             None
         }

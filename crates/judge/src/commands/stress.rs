@@ -25,6 +25,11 @@ pub fn run(arguments: &Stress) -> Result<Status> {
     if !uses_reference && arguments.reference.is_some() {
         builder.warn("--reference has no effect beside an interactor".into());
     }
+    if !uses_reference && !rules.checkers.is_empty() {
+        builder.warn(
+            "with no reference, the checker of the interactor's log gets an empty answer".into(),
+        );
+    }
     let reference = problem.reference.as_ref().filter(|_| uses_reference);
     let lacking = [
         (Role::Reference, uses_reference && reference.is_none()),

@@ -132,8 +132,10 @@ fn cases_are_read_as_judges_hand_them_out_from_a_folder_or_a_zip() {
         ("input/input00.txt", "output/output00.txt", "input/input00"),
         ("input/x.txt", "output/x.txt", "input/x"),
         ("input2.txt", "output2.txt", "input2"),
+        ("sampleInput3.txt", "sampleOutput3.txt", "sampleInput3"),
         ("test.in.1", "test.out.1", "test.in.1"),
         ("test_in/small", "test_out/small", "test_in/small"),
+        ("testin2.txt", "testout2.txt", "testin2"),
         ("way-in-or-out.in", "way-in-or-out.out", "way-in-or-out"),
     ];
     for (input, answer, _) in layouts {
@@ -145,7 +147,7 @@ fn cases_are_read_as_judges_hand_them_out_from_a_folder_or_a_zip() {
     let outcome = sandbox.check("cat", &["--json"]).assert(0, &[]).assert_lacks("warning");
     assert_eq!(outcome.column("case"), layouts.map(|(.., name)| name));
     sandbox.zip("cases");
-    sandbox.run("check --run cat --cases cases.zip").assert(0, &["12 passed, 0 failed"]);
+    sandbox.run("check --run cat --cases cases.zip").assert(0, &["14 passed, 0 failed"]);
     sandbox
         .run("check --run cat --cases cases.zip --case input")
         .assert(0, &["2 passed, 0 failed"]);
@@ -155,7 +157,7 @@ fn cases_are_read_as_judges_hand_them_out_from_a_folder_or_a_zip() {
         .write("cases/output2.txt", "other")
         .write("cases/input3.txt", "")
         .write("cases/9.out", "");
-    sandbox.check("cat", &[]).assert(1, &["11 passed, 1 failed", "warning", "9.out, input3.txt"]);
+    sandbox.check("cat", &[]).assert(1, &["13 passed, 1 failed", "warning", "9.out, input3.txt"]);
 }
 
 #[test]

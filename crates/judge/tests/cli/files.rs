@@ -108,3 +108,14 @@ fn a_broken_neighbour_is_named_with_the_fix_if_it_is_in_the_way() {
         .assert(2, &["crates/problems/hollow has no src/main.rs", "add that file"]);
     sandbox.run("check hollow").assert(2, &["hollow/src/main.rs is missing"]);
 }
+
+#[test]
+fn a_source_that_is_its_own_bundle_is_not_taken_for_an_earlier_one() {
+    let sandbox = Sandbox::new();
+    let mine = "fn main() { /* needs no crate */ }\n";
+    sandbox.write("a.rs", mine).write("b.rs", EMPTY);
+    assert_eq!(sandbox.run("bundle a.rs --no-check").stdout, mine);
+    sandbox.run("bundle a.rs --no-check -o submit.rs").assert(0, &[]);
+    sandbox.run("bundle b.rs --no-check -o a.rs").assert(0, &["kept as a.rs.bak"]);
+    assert_eq!(sandbox.read("a.rs.bak"), mine);
+}

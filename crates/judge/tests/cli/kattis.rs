@@ -50,13 +50,16 @@ int main(int count, char** words) { return count == 5 && words[4][0] == '2' ? AC
 --- output_validators/a/status.h
 #define ACCEPTED 42
 --- output_validators/b/build
-echo 'read -r n; [ $n -le $4 ] && exit 42; echo too big > $3/judgemessage.txt; exit 43' > run"#;
+echo 'read -r n; [ $n -le $4 ] && exit 42; echo too big > $3/judgemessage.txt; exit 43' > real
+echo "exec sh '$PWD/real' \"\$@\"" > run"#;
     let sandbox = package(files, &["secret/1"]);
     sandbox.zip("hello");
     sandbox.run("check --run 'echo 2' --package hello.zip").assert(0, &["AC"]);
     sandbox.run("check --run 'echo 3' --package hello.zip").assert(1, &["WA", "too big"]);
     sandbox.run("check --run 'echo 2' --package hello.zip --validator-flags 3").assert(2, &["JE"]);
-    sandbox.run("check --run 'echo 2' --package hello.zip --compare lines").assert(1, &["WA"]);
+    sandbox
+        .run("check --run 'echo 2' --package hello.zip --compare lines")
+        .assert(1, &["WA", "is not used"]);
 }
 
 #[test]
@@ -118,6 +121,8 @@ exit 42"#;
         Vec::from_iter(rows.iter().map(|row| row["score"].as_f64().unwrap())),
         [0.0, 20.0, 10.0, 10.0, 10.0, 50.0, 25.0]
     );
+    sandbox.write("hello/data/secret/a/1.yaml", "output_validator_args: [0.1]");
+    assert_eq!(score("cat"), "Score: 57");
 }
 
 #[test]
@@ -142,6 +147,9 @@ sys.exit(42)"#;
     let sandbox = package(files, &["secret/1"]);
     check(&sandbox, "read -r n; echo $((n + $(cat $1)))", "").assert(0, &["AC"]);
     check(&sandbox, "read -r n; echo $((n < 3 ? n + 1 : 0))", "").assert(1, &["WA", "in pass 3"]);
+    check(&sandbox, "cat", "--compare tokens").assert(1, &["WA", "--compare has no effect"]);
+    check(&sandbox, "cat", "--tolerance 1e-6").assert(2, &["tolerance"]);
+    check(&sandbox, "cat", "--checker true").assert(2, &["interactor"]);
 }
 
 #[test]

@@ -14,8 +14,9 @@ const SOLUTIONS: [(&str, &str); 6] = [
     ("f.rs", "fn main() { let n = 2; println!(\"{}\", n * 2) }"),
     (
         "g.java",
-        "public class Main { static class Part {} public static void main(String[] words) {\n\
-         int n = new java.util.Scanner(System.in).nextInt(); System.out.println(n * 2); } }",
+        "import java.util.*; public class Main { static class Part {} public static void main(String[] words) {\n\
+         int n = new java.util.Scanner(System.in).nextInt(); System.out.println(n * 2); } }\n\
+         class Brute { public static void main(String[] words) { System.out.println(4); } }",
     ),
 ];
 
@@ -99,5 +100,35 @@ fn another_file_in_a_problem_s_folder_is_judged_itself_on_that_problem_s_cases()
     let sandbox = Sandbox::with_problem("hosting", DOUBLE, "2", "4");
     sandbox.write("crates/problems/hosting/brute.rs", "fn main() { println!(\"5\") }");
     sandbox.run("check crates/problems/hosting/brute.rs").assert(1, &["WA"]);
+    sandbox.write("crates/problems/hosting/src/other.rs", "fn main() {}");
+    sandbox.run("check crates/problems/hosting/src/other.rs").assert(1, &["WA"]);
     sandbox.run("check crates/problems/hosting/src/main.rs").assert(0, &["AC"]);
+}
+
+#[test]
+fn a_header_on_the_search_path_counts() {
+    let sandbox = with_test_folder();
+    sandbox.write("a.c", "#include <stdio.h>\n#include <own.h>\nint main() { puts(TEXT); }");
+    sandbox.write("first/own.h", "#define TEXT \"4\"").write("second/own.h", "#define TEXT \"4\"");
+    let check = |folder| {
+        finish(sandbox.command(&["check", "a.c"]).env("C_INCLUDE_PATH", sandbox.path(folder)))
+    };
+    check("first").assert(0, &[]);
+    sandbox.replace("first/own.h", "4", "5");
+    check("first").assert(1, &["WA"]);
+    check("second").assert(0, &[]);
+}
+
+#[test]
+fn files_that_share_a_folder_of_cases_each_have_their_own_and_imports_are_watched() {
+    let sandbox = Sandbox::new();
+    sandbox.write_all(
+        ".",
+        "--- test/a/1.in\n--- test/a/1.out\n4\n--- a.py\nimport sys, b\n--- b.py\nprint(4)",
+    );
+    sandbox.run("check b.py").assert(2, &["no cases in test/b"]);
+    let judge = sandbox.start(&["check", "a.py", "--watch"]);
+    judge.wait_for("1 passed");
+    sandbox.write("b.py", "print(5)");
+    judge.wait_for("1 failed");
 }

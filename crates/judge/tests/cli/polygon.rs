@@ -99,3 +99,16 @@ fn a_package_that_is_not_full_or_runs_twice_is_refused() {
     sandbox.replace("echo/problem.xml", "<judging", "<judging run-count='2'");
     check(&sandbox, "cat", "").assert(2, &["run-count"]);
 }
+
+#[test]
+fn full_points_pass_a_test_that_is_worth_nothing_and_are_no_counterexample() {
+    let sandbox = package();
+    sandbox.replace("echo/problem.xml", "points=\"10\"", "points=\"0\"");
+    assert_eq!(check(&sandbox, "sed s/1/100/", "").assert(0, &[]).last_line(), "Score: 90");
+    let stress = |points| {
+        let programs = format!("--run 'echo {points}' --reference 'echo 100' --generator true");
+        sandbox.run(&format!("stress {programs} --package echo --cases found --seconds 0.2"))
+    };
+    stress(100).assert(0, &["No difference"]);
+    stress(99).assert(1, &["PC"]);
+}

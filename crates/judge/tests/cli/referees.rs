@@ -150,8 +150,10 @@ fn a_failure_shows_the_last_exchanges_and_one_case_shows_everything() {
 #[test]
 fn new_adds_referees_that_are_wired_in_and_accept_nothing_wrong() {
     let sandbox = Sandbox::with_problem("refereed", "fn main() { println!(\" 4\") }", "4", "4");
-    sandbox.configure("refereed", "tolerance = 1e-6");
+    sandbox.configure("refereed", "# From the statement.\ntolerance = 1e-6 # so far");
     sandbox.run("new refereed --checker").assert(0, &["refereed/checker.rs"]);
+    let kept = "# From the statement.\n# tolerance = 1e-6 # so far\nchecker = ";
+    assert!(sandbox.read("crates/problems/refereed/Cargo.toml").contains(kept));
     sandbox.run("check refereed").assert(0, &["AC"]);
     sandbox
         .write("testdata/refereed/1.out", "5")

@@ -73,7 +73,7 @@ fn a_candidate_that_fails_in_another_way_does_not_count() {
 fn an_invalid_input_is_the_generator_s_fault() {
     let sandbox =
         with_programs("{ print 1 }", "BEGIN { print 5 }", "{ print \"too big\"; exit 3 }");
-    sandbox.run(STRESS).assert(2, &["the generator is at fault", "too big"]);
+    sandbox.run(STRESS).assert(2, &["rejects the generator's input", "too big"]);
     assert!(!sandbox.path("cases").exists());
 }
 

@@ -130,3 +130,15 @@ fn a_save_in_the_middle_of_a_build_is_not_taken_as_built() {
     assert!(run(&sandbox, "raced", &compiler).0.contains("module-1"));
     assert!(run(&sandbox, "raced", &compiler).0.contains("module-2"));
 }
+
+#[test]
+fn two_workspaces_with_one_target_folder_do_not_lend_each_other_libraries() {
+    let [first, second] = [workspace("twinned"), workspace("twinned")];
+    second.replace("crates/inner/src/lib.rs", "inner-1", "inner-2");
+    let target = first.path("target");
+    let output =
+        |sandbox| run(sandbox, "twinned", &[("CARGO_TARGET_DIR", target.to_str().unwrap())]).0;
+    for _ in 0..2 {
+        assert!(output(&first).contains("inner-1") && output(&second).contains("inner-2"));
+    }
+}

@@ -62,7 +62,9 @@ fn package_id(target: &Target) -> String {
 
 /// Builds the libraries, has the recipes written into `recipes`, and returns Cargo's messages.
 fn run_cargo(targets: &[&Target], debug: bool, recipes: &Path) -> Result<Vec<Message>> {
-    let (workspace, wrapper) = (&targets[0].workspace, targets[0].store.join("wrapper"));
+    let workspace = &targets[0].workspace;
+    // Cargo keeps builds apart by this path, which it does not for two workspaces with one target folder.
+    let wrapper = targets[0].store.join("wrappers").join(store::name_for(&workspace.root));
     store::write_text(&wrapper, WRAPPER)?;
     fs_err::set_permissions(&wrapper, fs::Permissions::from_mode(0o755))?;
     let mut cargo = cargo("build", &workspace.root, debug);

@@ -1,21 +1,18 @@
 //! Builds source files outside Cargo. A language is one row of a table.
 
 use super::slot::Slot;
-use super::{Build, toolchain};
+use super::{Build, java, toolchain};
 use crate::source::Files;
 use crate::store::{cache_folder, hash, name_for};
 use crate::{Inputs, Probe};
 use anyhow::{Context, Result, ensure};
-use judge_harness::{Limits, Program};
-use judge_runner::MIB;
-use std::ffi::OsString;
+use judge_harness::Program;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 use walkdir::WalkDir;
 
-/// Stands among a program's arguments until its memory limit is known.
-const HEAP: &str = "-Xmx{memory}";
+const SEARCH_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
 
 /// From the sources and the products' folder.
 type Preparation = fn(&[PathBuf], &Path) -> Result<Vec<PathBuf>>;
@@ -31,7 +28,7 @@ pub struct Language {
     /// Gives the files that go to the compiler, if they are not the sources as they are.
     prepare: Option<Preparation>,
     /// Makes the command from the tool and the products' folder, or else the main source.
-    run: fn(OsString, &Path) -> Result<Program>,
+    run: fn(Program, &Path) -> Result<Program>,
 }
 
 const C_DEBUG: &str = "-g -fsanitize=undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS";
@@ -40,7 +37,7 @@ static LANGUAGES: [Language; 5] = [
     Language {
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
         tool: ("g++", "CXX"),
-        compile: "-O2 -std=gnu++2a -DONLINE_JUDGE -I {headers} -MMD -MF {out}/main.d -o {out}/main {sources}",
+        compile: "-O2 -std=gnu++2a -DONLINE_JUDGE -I {headers} -MD -MF {out}/main.d -o {out}/main {sources}",
         debug: C_DEBUG,
         prepare: None,
         run: native,
@@ -48,7 +45,7 @@ static LANGUAGES: [Language; 5] = [
     Language {
         extensions: &["c"],
         tool: ("gcc", "CC"),
-        compile: "-O2 -std=gnu11 -DONLINE_JUDGE -I {headers} -MMD -MF {out}/main.d -o {out}/main {sources} -lm",
+        compile: "-O2 -std=gnu11 -DONLINE_JUDGE -I {headers} -MD -MF {out}/main.d -o {out}/main {sources} -lm",
         debug: C_DEBUG,
         prepare: None,
         run: native,
@@ -66,8 +63,8 @@ static LANGUAGES: [Language; 5] = [
         tool: ("javac", "JAVAC"),
         compile: "-encoding UTF-8 -classpath {out} -d {out} {sources}",
         debug: "-g",
-        prepare: Some(name_after_classes),
-        run: java,
+        prepare: Some(java::name_after_classes),
+        run: java::command,
     },
     Language {
         extensions: &["py"],
@@ -75,7 +72,7 @@ static LANGUAGES: [Language; 5] = [
         compile: "",
         debug: "",
         prepare: None,
-        run: |python, main| Ok(Program::new(python).with_arguments(["-B".as_ref(), main])),
+        run: |python, main| Ok(python.with_arguments(["-B".as_ref(), main])),
     },
 ];
 
@@ -86,11 +83,11 @@ impl Language {
     }
 }
 
-fn native(_compiler: OsString, products: &Path) -> Result<Program> {
+fn native(_compiler: Program, products: &Path) -> Result<Program> {
     Ok(Program::new(products.join("main")))
 }
 
-fn files_under(path: &Path) -> Vec<PathBuf> {
+pub(super) fn files_under(path: &Path) -> Vec<PathBuf> {
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().flatten();
     let files = entries.filter(|entry| entry.file_type().is_file());
     let files = files
@@ -98,51 +95,23 @@ fn files_under(path: &Path) -> Vec<PathBuf> {
     files.map(|file| file.into_path()).collect()
 }
 
-/// javac wants a public class in a file of its name, whatever the user has called the file.
-fn name_after_classes(sources: &[PathBuf], products: &Path) -> Result<Vec<PathBuf>> {
-    let rename = |source: &PathBuf| {
-        let text = fs_err::read_to_string(source)?;
-        let text = text.trim_start_matches('\u{feff}');
-        let class = text.lines().find_map(|line| {
-            let rest = line
-                .strip_prefix("public ")?
-                .trim_start_matches("final ")
-                .strip_prefix("class ")?;
-            rest.trim().split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_').next()
-        });
-        let name = class.map(|class| OsString::from(format!("{class}.java")));
-        let copy = products.join(name.as_deref().or(source.file_name()).unwrap_or_default());
-        fs_err::write(&copy, text)?;
-        Ok(copy)
-    };
-    sources.iter().map(rename).collect()
-}
-
-fn java(compiler: OsString, products: &Path) -> Result<Program> {
-    let holds = |class: &[u8], part: &[u8]| class.windows(part.len()).any(|window| window == part);
-    let mains = files_under(products).into_iter().filter(|file| {
-        fs::read(file).is_ok_and(|class| {
-            holds(&class, b"\0\x04main") && holds(&class, b"([Ljava/lang/String;)V")
-        })
-    });
-    // A class that only calls another's `main` looks the same, so the file's own class comes first.
-    let main = mains
-        .min_by_key(|class| !class.with_extension("java").exists())
-        .context("no class has a `main`")?;
-    let class = main.strip_prefix(products)?.with_extension("").to_string_lossy().replace('/', ".");
-    let runtime = Program::new(Path::new(&compiler).with_file_name("java"));
-    let options = [HEAP, "-Xss64m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp"];
-    Ok(runtime.with_arguments(options).with_arguments([products.as_os_str(), class.as_ref()]))
-}
-
-/// A runtime that collects garbage must know the limit, or it would grow past it for no reason.
-pub fn within(mut program: Program, limits: Limits) -> Program {
-    for argument in program.command.arguments.iter_mut().filter(|argument| *argument == HEAP) {
-        // The runtime itself takes about this much.
-        let mib = (limits.memory_bytes / MIB).saturating_sub(48).max(16);
-        *argument = format!("-Xmx{mib}m").into();
+/// Scripts, and the Python modules beside them that they import.
+fn with_imports(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
+    let mut done = 0;
+    while let Some(file) = files.get(done).cloned() {
+        let text = fs::read_to_string(&file).unwrap_or_default();
+        let words = text
+            .lines()
+            .filter(|line| line.contains("import "))
+            .flat_map(|line| line.split([' ', ',', ';']));
+        for module in words.map(|word| file.with_file_name(word.replace('.', "/") + ".py")) {
+            if module.is_file() && !files.contains(&module) {
+                files.push(module);
+            }
+        }
+        done += 1;
     }
-    program
+    files
 }
 
 /// Whether there is a way to build this file or folder.
@@ -199,8 +168,11 @@ pub fn build(files: &Files, debug: bool) -> Result<Build> {
         format!("{} needs `{name}`, which is not installed or not on the PATH; {variable} can name another", files.path.display())
     })?;
     if language.compile.is_empty() {
-        let inputs = Inputs::of(known.iter().cloned().map(Probe::Contents));
-        return Ok(Build::ready((language.run)(tool.into(), main)?, inputs));
+        let inputs = Inputs::of(with_imports(known.clone()).into_iter().map(Probe::Contents));
+        return Ok(Build::ready(
+            (language.run)(Program::new(tool).with_arguments(words), main)?,
+            inputs,
+        ));
     }
 
     let mut words = Vec::from_iter(words);
@@ -210,9 +182,11 @@ pub fn build(files: &Files, debug: bool) -> Result<Build> {
         words
             .extend(env::var("RUSTFLAGS").unwrap_or_default().split_whitespace().map(String::from));
     }
+    let search_paths = SEARCH_PATHS.map(env::var_os);
     let key = hash((
         language.compile,
         &words,
+        search_paths,
         toolchain::identity(&tool),
         is_rust.then(|| toolchain::rust(base)),
     ));
@@ -236,7 +210,8 @@ pub fn build(files: &Files, debug: bool) -> Result<Build> {
         }
         Ok(command)
     })?;
-    let program = product.folder.map(|folder| (language.run)(tool.into(), &folder)).transpose()?;
+    let program =
+        product.folder.map(|folder| (language.run)(Program::new(tool), &folder)).transpose()?;
     Ok(Build { program, diagnostics: product.diagnostics, inputs: product.inputs })
 }
 

@@ -6,12 +6,13 @@ use crate::files::folder_of;
 use crate::{Inputs, Probe, store};
 use cargo_metadata::Artifact;
 use serde::{Deserialize, Serialize};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 /// What one compiled library or build script was made from.
 #[derive(Serialize, Deserialize)]
 struct Ledger {
+    manifest: PathBuf,
     product: Inputs,
     sources: Inputs,
 }
@@ -30,8 +31,8 @@ pub fn vouch_for(
     let probe = if is_script { Probe::Contents } else { Probe::Stamp };
     if artifact.fresh {
         let ledger: Ledger = store::read(&path)?;
-        return (ledger.product.is_current() && ledger.sources.is_current())
-            .then_some(ledger.sources);
+        let is_its_own = artifact.manifest_path == ledger.manifest && ledger.product.is_current();
+        return (is_its_own && ledger.sources.is_current()).then_some(ledger.sources);
     }
 
     let folder = folder_of(artifact.manifest_path.as_std_path());
@@ -42,7 +43,11 @@ pub fn vouch_for(
     let listed = read_dependencies(&list, root).ok().filter(|_| !is_script);
     let probes = listed.unwrap_or(vec![Probe::Tree(folder.into())]);
     let sources = Inputs::after_build(probes, started, &Inputs::default());
-    let ledger = Ledger { product: Inputs::of([probe(product.into())]), sources };
+    let ledger = Ledger {
+        manifest: artifact.manifest_path.clone().into(),
+        product: Inputs::of([probe(product.into())]),
+        sources,
+    };
     let _ = store::write(&path, &ledger);
     Some(ledger.sources)
 }

@@ -4,6 +4,7 @@
 //! compiler and its arguments are the same. Dates play no part.
 
 mod cargo;
+mod java;
 pub mod languages;
 mod libraries;
 mod loose_rust;
@@ -44,7 +45,7 @@ pub struct Compiled(Program);
 impl Compiled {
     /// The program, set up to run within `limits`.
     pub fn within(self, limits: Limits) -> Program {
-        languages::within(self.0, limits)
+        java::within(self.0, limits)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{Inputs, Probe, store};
 use anyhow::{Result, anyhow};
-use judge_runner::{Scratch, uninterrupted};
+use judge_runner::Scratch;
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::io::ErrorKind;
@@ -78,9 +78,9 @@ impl Slot<'_> {
             return Ok(Product { folder: None, diagnostics, inputs });
         }
 
-        let name = PathBuf::from(store::name_for(stage.path()));
-        let folder = self.folder.join(&name);
-        uninterrupted(|| fs_err::rename(stage.path(), &folder))?;
+        // It stays where it is, as a build script may have written that path into what it made.
+        let folder = stage.keep();
+        let name = PathBuf::from(folder.file_name().unwrap_or_default());
         let previous = Some(old.latest).filter(|name| name.file_name().is_some());
         let record = Record {
             key: self.key,
@@ -113,7 +113,11 @@ pub fn read_dependencies(list: &Path, base: &Path) -> Result<Vec<Probe>> {
             {
                 // GCC escapes these two, and rustc does not.
                 let plain = file.replace("\\#", "#").replace("$$", "$");
-                probes.extend([file, plain].map(|file| Probe::Contents(base.join(file))));
+                // The system's headers are hundreds, and only a package manager changes them.
+                let is_system =
+                    ["/usr/include/", "/usr/lib/"].iter().any(|folder| file.starts_with(folder));
+                let probe = if is_system { Probe::Stamp } else { Probe::Contents };
+                probes.extend([file, plain].map(|file| probe(base.join(file))));
             }
         }
     }

@@ -202,7 +202,9 @@ fn scoring(testset: Node, cases: &mut [Entry], is_in_percent: bool) -> Result<Op
     let mut root = Group::default();
     let mut groups: Vec<(Group, f64)> = Vec::new();
     for (index, entry) in cases.iter_mut().enumerate() {
-        let full = tests.get(index).copied().map(points).transpose()?.flatten().unwrap_or(0.0);
+        let stated = tests.get(index).copied().map(points).transpose()?.flatten();
+        // A test that is worth nothing scores nothing, whatever the checker awards.
+        let (full, is_in_percent) = (stated.unwrap_or(0.0), is_in_percent || stated == Some(0.0));
         entry.worth =
             Some(Worth { accepted: Some(full), rejected: 0.0, is_maximum: false, is_in_percent });
         let member = Member::Case(entry.case.name.clone());

@@ -5,7 +5,7 @@ use crate::files::{self, folder_of};
 use crate::{Problem, Role, Workspace, shown};
 use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table};
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Key, RawString, Table};
 
 /// Declares the program in the manifest, writes its file unless there is one, and returns its path.
 pub fn add_skeleton(problem: &Problem, role: Role) -> Result<PathBuf> {
@@ -44,18 +44,24 @@ pub(super) fn declare(
             !is_kattis || !settings.contains_key(rival),
             "under Kattis's protocol, its {rival} leaves no room for a {word}"
         );
-        settings[word] = file.as_str().into();
+        settings.entry(word).or_insert(file.as_str().into());
         // The referee takes over from these. They stay as comments, as it may need their values.
         let replaced = ["compare", "tolerance", "validator-flags"].into_iter();
         let replaced = replaced.filter(|&key| key != "validator-flags" || !is_kattis);
-        let lines = replaced.filter_map(|key| {
+        let comments = |key: &Key| {
+            key.leaf_decor().prefix().and_then(RawString::as_str).unwrap_or("").to_string()
+        };
+        let lines = replaced.filter_map(|name| {
+            let (key, value) = settings.remove_entry(name)?;
             Some(format!(
-                "# {key} = {}\n",
-                settings.remove(key)?.to_string().trim().replace('\n', " ")
+                "{}# {name} = {}\n",
+                comments(&key),
+                value.to_string().trim().replace('\n', "\n# ")
             ))
         });
-        let lines: String = lines.collect();
-        if let Some(mut key) = settings.key_mut(word).filter(|_| !lines.is_empty()) {
+        let lines =
+            String::from_iter(lines) + &settings.key(word).map(comments).unwrap_or_default();
+        if let Some(mut key) = settings.key_mut(word) {
             key.leaf_decor_mut().set_prefix(lines);
         }
     } else {

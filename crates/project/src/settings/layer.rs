@@ -30,6 +30,8 @@ pub struct Layer {
     pub protocol: Option<ProtocolName>,
     pub passes: Option<u32>,
     pub validators: Vec<Referee>,
+    /// Whether a comparison has taken the place of a referee.
+    pub has_dropped_referee: bool,
 }
 
 impl Layer {
@@ -55,6 +57,7 @@ impl Layer {
             protocol: settings.protocol,
             passes: settings.passes.map(u32::from),
             validators: Vec::from_iter(referee(&settings.validator)?),
+            has_dropped_referee: false,
         })
     }
 
@@ -89,6 +92,9 @@ impl Layer {
         let compares = top.compare.is_some()
             || top.tolerance.is_some()
             || top.validator_flags.is_some() && !has_flags_for_referee;
+        // Without its interactor, a package's secret inputs would go straight to the solution.
+        let is_fixed = |own: &mut Referee| own.protocol.is_some();
+        let fixed_interactor = base.interactor.clone().take_if(is_fixed);
         if top.has_referee() {
             (base.compare, base.tolerance) = (None, None);
             let takes_flags =
@@ -98,7 +104,8 @@ impl Layer {
             if has_flags_for_referee || top.interactor.is_some() && base.interactor.is_none() {
                 (base.checkers, base.interactor) = (Vec::new(), None);
             }
-        } else if compares && base.has_referee() {
+        } else if compares && base.has_referee() && fixed_interactor.is_none() {
+            top.has_dropped_referee = true;
             (base.checkers, base.interactor, base.validator_flags) = (Vec::new(), None, None);
             base.protocol = top.protocol;
         }
@@ -124,10 +131,11 @@ impl Layer {
             tolerance: top.tolerance.or(base.tolerance),
             validator_flags: top.validator_flags.or(base.validator_flags),
             checkers: either(top.checkers, base.checkers),
-            interactor: top.interactor.or(base.interactor),
+            interactor: top.interactor.or(base.interactor).or(fixed_interactor),
             protocol: base.protocol,
             passes: top.passes.or(base.passes),
             validators: either(top.validators, base.validators),
+            has_dropped_referee: top.has_dropped_referee,
         }
     }
 }

@@ -37,6 +37,12 @@ impl Layer {
         rules.stage.output_file = file_name("output-file", &self.output_file)?;
         self.idle_settings().for_each(|warning| builder.warn(warning));
         if !self.has_referee() {
+            if self.has_dropped_referee {
+                builder.warn(
+                    "the problem's checker or interactor is not used, as a comparison is given"
+                        .into(),
+                );
+            }
             rules.comparison = self.comparison(builder)?;
             return Ok(rules);
         }

@@ -124,6 +124,10 @@ fn modern(folder: &Folder, cases: &mut [Entry]) -> Result<Group> {
             group.members.push(Member::Group(modern(inner, cases)?));
         }
     } else {
+        // The same if every case is all or nothing, but a validator's lower score is not overruled.
+        if let Combine::AllOrNothing(_) = combine {
+            group.combine = Combine::Least;
+        }
         // Whatever a validator awards to a sample is a share of nothing.
         let worth = Worth {
             accepted: each,
