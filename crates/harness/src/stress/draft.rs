@@ -4,9 +4,11 @@ use std::ops::Range;
 
 /// Replaces the tokens at these places, or with `None` drops them. A later entry wins.
 pub type Edit = Vec<(usize, Option<String>)>;
-pub type Edits<'a> = Box<dyn Iterator<Item = Edit> + Send + 'a>;
+/// Ways to make one change. Only the first that leaves the input valid is judged.
+pub type Change = Vec<Edit>;
+pub type Changes<'a> = Box<dyn Iterator<Item = Change> + Send + 'a>;
 /// One way of making a draft smaller.
-pub type Pass = fn(&Draft) -> Edits<'_>;
+pub type Pass = fn(&Draft) -> Changes<'_>;
 
 pub struct Draft {
     /// A blank line is one empty token.

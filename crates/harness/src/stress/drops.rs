@@ -1,7 +1,7 @@
 //! Passes that drop tokens, along with the counts that describe them. Which number counts what is a
 //! guess, and the validator or the generator has the last word.
 
-use super::draft::{Draft, Edit, Edits, blocks, set};
+use super::draft::{Changes, Draft, Edit, blocks, set};
 use std::ops::Range;
 
 /// How many numbers are tried as the count of one list.
@@ -56,12 +56,12 @@ fn runs(length: usize) -> impl Iterator<Item = Range<usize>> + Send {
 }
 
 /// Lines that are the items of a list, or together one item, such as one test of several.
-pub fn drop_lines(draft: &Draft) -> Edits<'_> {
+pub fn drop_lines(draft: &Draft) -> Changes<'_> {
     let lines = &draft.lines;
     // Counts stand on the first line, or on one that is not like the next.
     let is_header = |&index: &usize| index == 0 || lines[index].len() != lines[index + 1].len();
     let headers = Vec::from_iter((0..lines.len().saturating_sub(1)).filter(is_header));
-    Box::new(runs(lines.len()).flat_map(move |run| {
+    Box::new(runs(lines.len()).map(move |run| {
         let gone = lines[run.start].start..lines[run.end - 1].end;
         let earlier = &headers[..headers.partition_point(|&header| header < run.start)];
         let near = earlier.iter().take(1).chain(earlier.iter().skip(1).rev());
@@ -79,12 +79,12 @@ pub fn drop_lines(draft: &Draft) -> Edits<'_> {
         } else {
             with_counts(&edit, &counts, 1)
         };
-        with_counts(&edit, &counts, run.len()).into_iter().chain(rest)
+        with_counts(&edit, &counts, run.len()).into_iter().chain(rest).collect()
     }))
 }
 
 /// Tokens of one line, or the same columns of all the lines like it that follow.
-pub fn drop_columns(draft: &Draft) -> Edits<'_> {
+pub fn drop_columns(draft: &Draft) -> Changes<'_> {
     let lines = &draft.lines;
     Box::new((0..lines.len()).filter(|&index| lines[index].len() > 1).flat_map(move |index| {
         let (line, width) = (&lines[index], lines[index].len());
@@ -93,7 +93,7 @@ pub fn drop_columns(draft: &Draft) -> Edits<'_> {
         let table = &lines[index..index + alike.count()];
         // A line may start with its own count.
         let counts = counts_of(draft, line.start + 1, width);
-        blocks(width).skip(1).flat_map(move |block| {
+        blocks(width).skip(1).map(move |block| {
             let within = |line: &Range<usize>| line.start + block.start..line.start + block.end;
             let mut edits = with_counts(&dropped(within(line)), &counts, block.len());
             if block.len() == 1 {
@@ -113,7 +113,7 @@ pub fn drop_columns(draft: &Draft) -> Edits<'_> {
 }
 
 /// Characters of one word, or the same ones of all the words as long that follow, as in a grid.
-pub fn drop_characters(draft: &Draft) -> Edits<'_> {
+pub fn drop_characters(draft: &Draft) -> Changes<'_> {
     let tokens = &draft.tokens;
     let width = |place: usize| tokens[place].chars().count();
     let is_first = move |&place: &usize| place == 0 || width(place - 1) != width(place);
@@ -138,16 +138,16 @@ pub fn drop_characters(draft: &Draft) -> Edits<'_> {
                     edits.extend(with_counts(&edit, &counts, block.len()));
                 }
             }
-            if grid.len() == 1 || counts.is_empty() {
-                edits.extend(with_counts(&vec![shortened(place)], &counts, block.len()));
-            }
-            edits
+            let is_own_length = grid.len() == 1 || counts.is_empty();
+            let alone =
+                is_own_length.then(|| with_counts(&vec![shortened(place)], &counts, block.len()));
+            [edits].into_iter().chain(alone)
         })
     }))
 }
 
 /// A generator's choices. The count of a list is mostly among the first, or just before the list.
-pub fn drop_choices(draft: &Draft) -> Edits<'_> {
+pub fn drop_choices(draft: &Draft) -> Changes<'_> {
     Box::new(runs(draft.tokens.len()).flat_map(move |run| {
         let near = draft
             .numbers(0..run.start.min(2))
@@ -155,6 +155,6 @@ pub fn drop_choices(draft: &Draft) -> Edits<'_> {
         let counts = Vec::from_iter(near.filter(|&(_, value)| value > 0));
         let edit = dropped(run.clone());
         let as_one = if run.len() > 1 { with_counts(&edit, &counts, 1) } else { Vec::new() };
-        with_counts(&edit, &counts, run.len()).into_iter().chain(as_one)
+        with_counts(&edit, &counts, run.len()).into_iter().chain(as_one).map(|edit| vec![edit])
     }))
 }

@@ -1,35 +1,36 @@
 //! Passes that keep every token and make some simpler.
 
-use super::draft::{Draft, Edits, blocks, set};
+use super::draft::{Changes, Draft, blocks, set};
 use std::collections::BTreeMap;
 
 /// How many numbers are tried in pairs, as there are quadratically many.
 const MOST_PAIRED: usize = 12;
 
 /// Whole stretches of numbers to 0, or else to 1.
-pub fn flatten(draft: &Draft) -> Edits<'_> {
-    Box::new(blocks(draft.tokens.len()).flat_map(move |block| {
-        [0, 1].map(|least| {
+pub fn flatten(draft: &Draft) -> Changes<'_> {
+    Box::new(blocks(draft.tokens.len()).map(move |block| {
+        Vec::from([0, 1].map(|least| {
             let larger = draft.numbers(block.clone()).filter(|(_, value)| value.abs() > least);
             larger.map(|(place, _)| set(place, least)).collect()
-        })
+        }))
     }))
 }
 
 /// Each value wherever it stands, for a failure that needs equal numbers.
-pub fn lower_equals(draft: &Draft) -> Edits<'_> {
+pub fn lower_equals(draft: &Draft) -> Changes<'_> {
     let mut places: BTreeMap<i128, Vec<usize>> = BTreeMap::new();
     for (place, value) in draft.numbers(0..draft.tokens.len()) {
         places.entry(value).or_default().push(place);
     }
     let repeated = places.into_iter().rev().filter(|(_, places)| places.len() > 1);
     Box::new(repeated.flat_map(|(value, places)| {
-        lesser(value).map(move |lower| places.iter().map(|&place| set(place, lower)).collect())
+        lesser(value)
+            .map(move |lower| vec![places.iter().map(|&place| set(place, lower)).collect()])
     }))
 }
 
 /// Two of the largest numbers at once, keeping their difference or their sum.
-pub fn lower_pairs(draft: &Draft) -> Edits<'_> {
+pub fn lower_pairs(draft: &Draft) -> Changes<'_> {
     let mut numbers =
         Vec::from_iter(draft.numbers(0..draft.tokens.len()).filter(|&(_, value)| value > 1));
     numbers.sort_by_key(|&(_, value)| -value);
@@ -37,20 +38,22 @@ pub fn lower_pairs(draft: &Draft) -> Edits<'_> {
     let mut edits = Vec::new();
     for (index, &(high, larger)) in numbers.iter().enumerate() {
         for &(low, smaller) in &numbers[index + 1..] {
-            for (least, sign) in [(0, -1), (1, -1), (0, 1), (1, 1)] {
-                edits.push(vec![set(low, least), set(high, larger + sign * (smaller - least))]);
+            for sign in [-1, 1] {
+                let to =
+                    |least| vec![set(low, least), set(high, larger + sign * (smaller - least))];
+                edits.push(vec![to(0), to(1)]);
             }
         }
     }
     Box::new(edits.into_iter())
 }
 
-pub fn lower_each(draft: &Draft) -> Edits<'_> {
+pub fn lower_each(draft: &Draft) -> Changes<'_> {
     let numbers = Vec::from_iter(draft.numbers(0..draft.tokens.len()));
     Box::new(
-        numbers
-            .into_iter()
-            .flat_map(|(place, value)| lesser(value).map(move |lower| vec![set(place, lower)])),
+        numbers.into_iter().flat_map(|(place, value)| {
+            lesser(value).map(move |lower| vec![vec![set(place, lower)]])
+        }),
     )
 }
 

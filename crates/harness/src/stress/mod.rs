@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 /// How long smaller sizes and other seeds are tried after a failure.
 const RESEEDING: Duration = Duration::from_secs(2);
 /// The most that shrinking one input may take.
-const SHRINKING: Duration = Duration::from_secs(20);
+const SHRINKING: Duration = Duration::from_secs(22);
 
 pub struct Stress {
     pub rules: Rules,

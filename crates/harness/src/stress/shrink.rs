@@ -1,17 +1,17 @@
 //! Edits a failing input, again and again, for as long as it gets smaller and fails the same way.
 
-use super::draft::{Draft, Pass};
+use super::draft::{Change, Draft, Pass};
 use super::drops::{drop_characters, drop_choices, drop_columns, drop_lines};
 use super::lowering::{flatten, lower_each, lower_equals, lower_pairs};
 use super::trial::Trial;
 use super::{Counterexample, Stress};
 use crate::Verdict;
 use judge_runner::in_order;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::{BuildHasher, Hash, RandomState};
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 /// A longer draft is left as it is.
@@ -54,12 +54,20 @@ impl Subject {
 /// Less is simpler: the input's bytes, then the draft's length, then its text.
 type Rank = (u64, usize, String);
 
+#[derive(Clone, Copy, PartialEq)]
+enum Miss {
+    /// It is invalid, or no simpler, or could not be judged.
+    Unfit,
+    /// The solution does not fail on it in the same way.
+    Harmless,
+}
+
 struct Shrinker<'a> {
     stress: &'a Stress,
     subject: Subject,
     deadline: Instant,
-    /// Hashes of the drafts and the inputs that came to nothing.
-    fruitless: Mutex<HashSet<u64>>,
+    /// By their hashes, the inputs and drafts that came to nothing.
+    misses: Mutex<HashMap<u64, Miss>>,
     hasher: RandomState,
 }
 
@@ -72,8 +80,8 @@ impl Stress {
     ) -> Counterexample {
         let text = (!self.validators.is_empty()).then_some(Subject::Text);
         for subject in [Subject::Choices].into_iter().chain(text) {
-            let (fruitless, hasher) = Default::default();
-            let shrinker = Shrinker { stress: self, subject, deadline, fruitless, hasher };
+            let (misses, hasher) = Default::default();
+            let shrinker = Shrinker { stress: self, subject, deadline, misses, hasher };
             while shrinker.round(&mut found, show) {}
         }
         found
@@ -108,51 +116,58 @@ impl Shrinker<'_> {
     ) -> Option<(usize, Counterexample)> {
         let rank = self.rank(&best.trial)?;
         let draft = Draft::new(&rank.2);
-        let edits = pass(&draft).enumerate().take_while(|_| Instant::now() < self.deadline);
-        let edits = edits.skip(start).filter(|(_, edit)| !edit.is_empty());
-        let attempt = |(index, edit)| {
-            let text = draft.edited(&edit);
-            let better =
-                self.unless_fruitless(("draft", &text), || self.attempt(&text, best, &rank));
-            Some((index, better?))
+        let changes = pass(&draft).enumerate().take_while(|_| Instant::now() < self.deadline);
+        let attempt = |(index, change): (usize, Change)| {
+            let mut outcomes = change.iter().filter(|edit| !edit.is_empty()).map(|edit| {
+                let text = draft.edited(edit);
+                self.once(("draft", &text), || self.attempt(&text, best, &rank))
+            });
+            let better = outcomes.find(|outcome| !matches!(outcome, Err(Miss::Unfit)))?;
+            Some((index, better.ok()?))
         };
-        in_order(edits, self.stress.jobs, attempt, |better| {
+        in_order(changes.skip(start), self.stress.jobs, attempt, |better| {
             show(best.bytes);
             better.map_or(Continue(()), Break)
         })
     }
 
-    fn attempt(&self, text: &str, best: &Counterexample, rank: &Rank) -> Option<Counterexample> {
-        let trial = Trial::new(best.seed, best.size).ok()?;
-        match self.subject {
-            Subject::Choices => self.stress.generate(&trial, Some(text.as_bytes())).ok()?,
-            Subject::Text => fs::write(trial.input(), text).ok()?,
-        }
-        if self.rank(&trial)? >= *rank {
-            return None;
-        }
-        self.unless_fruitless(("input", fs::read(trial.input()).ok()?), || {
-            let found = self.stress.judge(trial).ok()??;
-            let (now, before) = (&found.report, &best.report);
-            let is_same_crash =
-                now.verdict != Verdict::RuntimeError || now.message == before.message;
-            (now.verdict == before.verdict && is_same_crash).then_some(found)
+    fn attempt(
+        &self,
+        text: &str,
+        best: &Counterexample,
+        rank: &Rank,
+    ) -> Result<Counterexample, Miss> {
+        let write = || {
+            let trial = Trial::new(best.seed, best.size).ok()?;
+            match self.subject {
+                Subject::Choices => self.stress.generate(&trial, Some(text.as_bytes())).ok()?,
+                Subject::Text => fs::write(trial.input(), text).ok()?,
+            }
+            let input = fs::read(trial.input()).ok()?;
+            (self.rank(&trial)? < *rank).then_some((trial, input))
+        };
+        let (trial, input) = write().ok_or(Miss::Unfit)?;
+        self.once(("input", input), || {
+            let found = self.stress.judge(trial).map_err(|_| Miss::Unfit)?;
+            let fails_alike = |found: &Counterexample| {
+                let (now, before) = (&found.report, &best.report);
+                let is_same_crash =
+                    now.verdict != Verdict::RuntimeError || now.message == before.message;
+                now.verdict == before.verdict && is_same_crash
+            };
+            found.filter(fails_alike).ok_or(Miss::Harmless)
         })
     }
 
-    fn unless_fruitless(
+    /// What has come to nothing is not tried again.
+    fn once(
         &self,
-        key: impl std::hash::Hash,
-        attempt: impl FnOnce() -> Option<Counterexample>,
-    ) -> Option<Counterexample> {
+        key: impl Hash,
+        attempt: impl FnOnce() -> Result<Counterexample, Miss>,
+    ) -> Result<Counterexample, Miss> {
         let key = self.hasher.hash_one(key);
-        if self.fruitless.lock().ok()?.contains(&key) {
-            return None;
-        }
-        let found = attempt();
-        if found.is_none() {
-            self.fruitless.lock().ok()?.insert(key);
-        }
-        found
+        let misses = || self.misses.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = misses().get(&key).copied();
+        known.map_or_else(attempt, Err).inspect_err(|&miss| _ = misses().insert(key, miss))
     }
 }

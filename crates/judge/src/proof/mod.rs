@@ -75,6 +75,7 @@ fn prove(
     request.binary = Some(target.name.clone());
     request.editions = profile.editions_for(target.edition);
     request.provided = profile.crates.clone().into_iter().filter(|_| !is_c).collect();
+    request.is_portable = is_c;
     request.rustc = compiler.path;
     let folders = [Scratch::new()?, Scratch::new()?];
     let bundle = judge_bundler::bundle(&request, folders[0].path())

@@ -3,6 +3,7 @@
 use super::{error, note, shown, visible, warn};
 use crate::proof::destination::Destination;
 use judge_bundler::Bundle;
+use judge_sites::Language;
 use std::cmp::Reverse;
 use std::path::Path;
 
@@ -52,6 +53,9 @@ pub fn written(path: Option<&Path>, backup: Option<&Path>, size: usize, destinat
         note(&format!("{name} was not an earlier bundle, so it is kept as {}.", shown(backup)));
     }
     let place = match (&destination.url, destination.profile.name.as_str()) {
+        (_, judge) if destination.profile.language == Language::C => {
+            format!("`judge submit --judge {judge}` opens the page to paste it into.")
+        }
         (Some(url), _) => format!("Submit it at {}", visible(url)),
         (None, "") => "The problem names no judge that takes Rust; --judge NAME picks one.".into(),
         (None, judge) => format!("Submit it to {judge}."),
