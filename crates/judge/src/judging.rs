@@ -71,7 +71,7 @@ pub fn judge_all<'a>(
     solution: &Program,
     jobs: usize,
     stops_at_failure: bool,
-    mut show: impl FnMut(&TestCase, &Report),
+    mut show: impl FnMut(&TestCase, &Report) + Send,
 ) -> Result<Judged> {
     let (mut judged, mut marks, has_stopped) =
         (Judged::default(), HashMap::new(), AtomicBool::new(false));

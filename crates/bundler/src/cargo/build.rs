@@ -1,6 +1,6 @@
 //! Cargo's own build of the program, and of the crates that the judge has.
 
-use super::{Cargo, cargo, failure, output_of};
+use super::{Cargo, cargo, failure, freshness, output_of};
 use crate::error::{Error, Result};
 use crate::model::Crate;
 use cargo_metadata::diagnostic::DiagnosticLevel;
@@ -49,12 +49,25 @@ impl Cargo {
             // With link-time optimisation Cargo would have the libraries hold no machine code.
             command.arg("--config=profile.release.lto=false");
             command.arg("--message-format=json").args(&self.selection);
-            match command.env("CARGO_ENCODED_RUSTFLAGS", WITNESS_FLAGS.join("\x1f")).output() {
-                Ok(output) => {
-                    Build { time: started.elapsed(), ..Build::read(&output.stdout, &output.stderr) }
-                }
+            command.env("CARGO_ENCODED_RUSTFLAGS", WITNESS_FLAGS.join("\x1f"));
+            let mut run = || match command.output() {
+                Ok(output) => Build::read(&output.stdout, &output.stderr),
                 Err(error) => Build { stderr: error.to_string(), ..Build::default() },
+            };
+            let mut build = run();
+            let doubtful = freshness::doubtful(&build.artifacts.0);
+            if !doubtful.is_empty() {
+                let mut clean = cargo("clean", &self.manifest);
+                clean.args(["--release", "--target=host-tuple"]);
+                if let Err(error) =
+                    output_of(clean.args(doubtful.iter().flat_map(|id| ["--package", id])))
+                {
+                    return Build { stderr: error.to_string(), ..Build::default() };
+                }
+                build = run();
+                freshness::doubtful(&build.artifacts.0);
             }
+            Build { time: started.elapsed(), ..build }
         })
     }
 

@@ -1,6 +1,7 @@
 //! All that is asked of Cargo: which `packages` there are, and to `build` them.
 
 mod build;
+mod freshness;
 mod packages;
 
 pub use build::{Build, WITNESS_FLAGS};

@@ -60,7 +60,11 @@ fn size_of(trial: u64) -> u64 {
 }
 
 impl Stress {
-    pub fn hunt(&self, duration: Duration, show: &dyn Fn(Progress)) -> Result<Findings, Error> {
+    pub fn hunt(
+        &self,
+        duration: Duration,
+        show: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Findings, Error> {
         let mut findings = Findings { tried: 0, smallest: None, generated_bytes: 0, trouble: None };
         self.try_seeds("searching", duration, &mut findings, show)?;
         if findings.smallest.is_some() {
@@ -86,7 +90,7 @@ impl Stress {
         activity: &'static str,
         duration: Duration,
         findings: &mut Findings,
-        show: &dyn Fn(Progress),
+        show: &(dyn Fn(Progress) + Sync),
     ) -> Result<(), Error> {
         let (started, first) = (Instant::now(), findings.tried);
         let is_searching = findings.smallest.is_none();

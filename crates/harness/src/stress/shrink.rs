@@ -76,7 +76,7 @@ impl Stress {
         &self,
         mut found: Counterexample,
         deadline: Instant,
-        show: &dyn Fn(u64),
+        show: &(dyn Fn(u64) + Sync),
     ) -> Counterexample {
         let text = (!self.validators.is_empty()).then_some(Subject::Text);
         for subject in [Subject::Choices].into_iter().chain(text) {
@@ -95,7 +95,7 @@ impl Shrinker<'_> {
     }
 
     /// Goes through every pass, and says whether any gained something.
-    fn round(&self, best: &mut Counterexample, show: &dyn Fn(u64)) -> bool {
+    fn round(&self, best: &mut Counterexample, show: &(dyn Fn(u64) + Sync)) -> bool {
         let mut has_gained = false;
         for &pass in self.subject.passes() {
             // After a gain the pass goes on from where it was, as what came before has just failed.
@@ -112,7 +112,7 @@ impl Shrinker<'_> {
         best: &Counterexample,
         pass: Pass,
         start: usize,
-        show: &dyn Fn(u64),
+        show: &(dyn Fn(u64) + Sync),
     ) -> Option<(usize, Counterexample)> {
         let rank = self.rank(&best.trial)?;
         let draft = Draft::new(&rank.2);

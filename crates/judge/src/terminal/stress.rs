@@ -8,7 +8,7 @@ use std::path::Path;
 
 const STEPS: f64 = 1000.0;
 
-pub fn with_progress<T>(hunt: impl FnOnce(&dyn Fn(Progress)) -> T) -> T {
+pub fn with_progress<T>(hunt: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T) -> T {
     let bar = progress(STEPS as u64);
     hunt(&|Progress { activity, share, tried, smallest_bytes }| {
         let smallest = smallest_bytes.map(|bytes| format!(", failing on {bytes} bytes"));

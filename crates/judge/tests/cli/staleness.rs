@@ -142,3 +142,35 @@ fn two_workspaces_with_one_target_folder_do_not_lend_each_other_libraries() {
         assert!(output(&first).contains("inner-1") && output(&second).contains("inner-2"));
     }
 }
+
+#[test]
+fn a_bundle_is_held_against_a_build_of_the_sources_as_they_are_now() {
+    let sandbox = Sandbox::with_problem("witnessed", "fn main() { words::say() }", "", "1");
+    sandbox.write_all(
+        "crates/words",
+        "--- Cargo.toml\n[package]\nname = 'words'\nedition = '2021'\n--- src/lib.rs",
+    );
+    sandbox.replace(
+        "crates/problems/witnessed/Cargo.toml",
+        "[dependencies]",
+        "[dependencies]\nwords.path = '../../words'",
+    );
+    let versions = [
+        ("crates/words/src/lib.rs", "pub fn say() { println!(\"1\") }"),
+        (
+            "crates/words/src/lib.rs",
+            "fn one() -> u8 { 1 } pub fn say() { println!(\"{}\", one()) }",
+        ),
+        (
+            "crates/problems/witnessed/src/main.rs",
+            "fn speak() { words::say() } fn main() { speak() }",
+        ),
+    ];
+    for (file, source) in versions {
+        let file = fs::File::options().write(true).open(sandbox.write(file, source).path(file));
+        file.unwrap()
+            .set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30))
+            .unwrap();
+        sandbox.run("bundle witnessed").assert(0, &["1 passed"]).assert_lacks("warning");
+    }
+}

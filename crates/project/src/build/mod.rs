@@ -100,7 +100,12 @@ impl<'a> Builder<'a> {
     /// An error means that the compiler could not be asked.
     pub fn build(&self, source: &Source, debug: bool) -> Result<Build> {
         let built = match &source.kind {
-            Kind::Ready(name) => Ok(Build::ready(Program::new(name), Inputs::default())),
+            Kind::Ready(name) => {
+                // The PATH is searched once, and not for each case.
+                let found = toolchain::locate(name)
+                    .filter(|path| !name.contains('/') && path.is_absolute());
+                Ok(Build::ready(Program::new(found.unwrap_or(name.into())), Inputs::default()))
+            }
             Kind::Target(target) => self.planner.build(target, debug),
             Kind::Files(_) if loose_rust::needs_cargo(&source.path()) => {
                 self.planner.build(&self.target(source)?, debug)
