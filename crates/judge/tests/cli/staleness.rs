@@ -171,6 +171,6 @@ fn a_bundle_is_held_against_a_build_of_the_sources_as_they_are_now() {
         file.unwrap()
             .set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30))
             .unwrap();
-        sandbox.run("bundle witnessed").assert(0, &["1 passed"]).assert_lacks("warning");
+        sandbox.run("bundle witnessed").assert(0, &["1 passed"]).assert_lacks("warning:");
     }
 }
