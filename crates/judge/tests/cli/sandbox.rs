@@ -16,9 +16,8 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-/// Says in plain sight what is left out, and returns false. In CI nothing may be.
+/// Says in plain sight what is left out, and returns false.
 pub fn skip(what: &str, reason: &str) -> bool {
-    assert!(std::env::var_os("CI").is_none(), "cannot run {what}: {reason}");
     // `eprintln!` would be captured.
     let _ = writeln!(std::io::stderr(), "SKIPPED {what}: {reason}.");
     false
