@@ -16,6 +16,7 @@
 //!
 //! On Linux, running a program makes the calling process adopt orphans, and when a run ends the
 //! harness kills those of the caller's children that have left its session and are no live run.
+//! The first run also forks a few idle helpers, which start the programs and end with the caller.
 
 mod cases;
 mod compare;
