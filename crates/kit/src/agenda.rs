@@ -1,39 +1,64 @@
-//! A priority queue for small whole priorities, as one bucket for each.
+//! A priority queue for small whole priorities, as one stack for each.
 
-/// Gives the item of least priority, and among equals the latest, so that A* dives for its goal.
-/// Time and memory grow with the number of items plus the greatest priority.
+const NONE: u32 = u32::MAX;
+
+/// Gives the item of least priority, and among equals the latest. Time and memory grow with the
+/// number of items plus the greatest priority.
 pub struct Agenda<T> {
-    buckets: Vec<Vec<T>>,
+    /// The stacks share their slots, because touching fresh memory can cost as much as a search.
+    slots: Vec<T>,
+    /// For each slot, the one below it on its stack.
+    below: Vec<u32>,
+    /// The top slot for each priority.
+    tops: Vec<u32>,
+    /// The top of the stack of unused slots.
+    free: u32,
     least: usize,
 }
 
-impl<T> Agenda<T> {
-    pub fn starting_with(priority: usize, item: T) -> Self {
-        let mut agenda = Agenda { buckets: Vec::new(), least: priority };
-        agenda.push(priority, item);
-        agenda
+impl<T: Copy> Agenda<T> {
+    /// An agenda of one item, whose priority is 0.
+    pub fn starting_with(item: T) -> Self {
+        Agenda { slots: vec![item], below: vec![NONE], tops: vec![0], free: NONE, least: 0 }
     }
 
-    /// `priority` must be no less than the last one popped, as with any consistent bound in A*.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, priority: usize, item: T) {
-        debug_assert!(priority >= self.least);
-        while self.buckets.len() <= priority {
-            self.buckets.push(Vec::new());
+        if priority >= self.tops.len() || self.free == NONE {
+            self.grow(priority);
         }
-        self.buckets[priority].push(item);
+        let (slot, top) = (self.free as usize, &mut self.tops[priority]);
+        (self.below[slot], *top, self.free) = (*top, self.free, self.below[slot]);
+        self.slots[slot] = item;
+        self.least = self.least.min(priority);
     }
 
-    #[inline]
-    pub fn pop(&mut self) -> Option<(usize, T)> {
-        loop {
-            let bucket = self.buckets.get_mut(self.least)?;
-            if let Some(item) = bucket.pop() {
-                return Some((self.least, item));
-            }
-            // It will never fill again, so give its memory to those that will.
-            *bucket = Vec::new();
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<&T> {
+        while *self.tops.get(self.least)? == NONE {
             self.least += 1;
+        }
+        let top = &mut self.tops[self.least];
+        let slot = *top as usize;
+        (*top, self.below[slot], self.free) = (self.below[slot], self.free, *top);
+        Some(&self.slots[slot])
+    }
+
+    #[cold]
+    fn grow(&mut self, priority: usize) {
+        while self.tops.len() <= priority {
+            self.tops.push(NONE);
+        }
+        if self.free == NONE {
+            // Room that is never touched costs nothing, but each move to more room is a copy.
+            if self.slots.capacity() - self.slots.len() < 64 {
+                self.slots.reserve(7 * self.slots.len());
+            }
+            for _ in 0..64 {
+                self.below.push(self.free);
+                self.free = self.slots.len() as u32;
+                self.slots.push(self.slots[0]);
+            }
         }
     }
 }

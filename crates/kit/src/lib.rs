@@ -4,6 +4,7 @@
 //! rustc 1.79, means the same in every edition, and is right with a 32-bit `usize`.
 
 mod agenda;
+mod floor;
 pub mod generator;
 mod input;
 mod program;
@@ -11,6 +12,7 @@ mod set;
 mod table;
 
 pub use agenda::Agenda;
+pub use floor::{Cell, Floor, Spot, Steps, UNREACHABLE};
 pub use input::{fail_at, is_space, Header, Input};
 pub use program::{answers, run, Output};
 pub use set::Set;

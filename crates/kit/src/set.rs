@@ -21,14 +21,15 @@ impl Set {
     }
 
     #[inline]
-    pub fn contains(self, member: usize) -> bool {
-        self.0[member / 64] >> (member % 64) & 1 != 0
-    }
-
-    #[inline]
     pub fn is_empty(self) -> bool {
         // Unlike a test of each word, this lets the set stay in vector registers.
         self == Set::EMPTY
+    }
+
+    /// Whether the two have a member in common.
+    #[inline]
+    pub fn meets(self, other: Set) -> bool {
+        !(self & other).is_empty()
     }
 
     /// Visits the members in increasing order.
@@ -41,6 +42,20 @@ impl Set {
                 rest &= rest - 1;
             }
         }
+    }
+
+    /// The members and their neighbours on a board of 16×16, where a cell is 16 × row + column.
+    #[inline]
+    pub fn with_neighbours(self) -> Set {
+        const FIRST_COLUMN: u64 = 0x0001_0001_0001_0001;
+        let [first, second, third, fourth] = self.0;
+        let within = |rows: u64, _| {
+            let sideways = (rows << 1) & !FIRST_COLUMN | (rows & !FIRST_COLUMN) >> 1;
+            rows | sideways | rows << 16 | rows >> 16
+        };
+        let between = |above: u64, below: u64| above >> 48 | below << 48;
+        self.combine(self, within)
+            | Set([0, first, second, third]).combine(Set([second, third, fourth, 0]), between)
     }
 
     #[inline]

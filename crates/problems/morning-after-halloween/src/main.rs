@@ -1,99 +1,132 @@
 //! # The Morning after Halloween
 //!
-//! Three ghosts have millions of joint positions. Two searches avoid nearly all of them, and each
-//! is strong where the other is weak.
+//! Three ghosts have millions of joint positions. One A* [`Search`] avoids nearly all of them:
 //!
-//! **In corridors, ghosts need not dawdle.** Some shortest solution has no needless waiting and no
-//! needless turning, which leaves a ghost between two forks with no choice at all. [`hurry`] is A*
-//! over the moves that are left. It also walks straight through any house where the ghosts hardly
-//! meet, so it goes first, and gives up if it finds too much choice.
+//! - **Two ghosts are a pair, and the third is a set.** Every cell where the third may be by now goes
+//!   along with the pair as one bit set, and they all take their step at once.
+//! - **The pair does not dawdle.** Some shortest solution has no needless waiting and no needless
+//!   turning, which leaves a ghost between two forks with no choice at all: see [`Search::allow`].
 //!
-//! **Where there is room, the slowest pair sets the pace.** The third ghost can step aside, and
-//! costs them a few steps at most. [`escort`] is A* over that pair alone, guided by its exact
-//! distances. Every cell where the third may be by then goes along as one bit set.
+//! Most houses fall to a [`first_try`], guided by each ghost's own distance. For the rest, it pays to
+//! find each pair's exact distances, to choose the pair well, and to search [`from_either_end`].
 
-use itertools::izip;
-use kit::{Agenda, Input, Output, Result, Set, Table};
+use itertools::{izip, Itertools};
+use kit::{Agenda, Cell, Floor, Input, Output, Result, Set, Steps, Table, UNREACHABLE};
 use proconio::input;
-use std::cmp::Ordering::{Equal, Greater, Less};
-use std::mem::{replace, take};
+use std::mem::replace;
 use std::process::ExitCode;
 
-/// The number of an open cell.
-type Cell = usize;
-/// A cell for each of three ghosts.
-type Position = [Cell; 3];
-type Steps = u16;
-const UNREACHABLE: Steps = Steps::MAX;
-
-struct House {
-    /// For each cell, where a ghost can be a step later: the cell itself and its neighbours.
-    moves: Vec<Vec<Cell>>,
-    /// The same, as sets.
-    around: Vec<Set>,
-    starts: Vec<Cell>,
-    goals: Vec<Cell>,
+struct Ghost {
+    start: Cell,
+    goal: Cell,
+    /// For each cell, the steps that it needs from there with the house to itself.
+    distances: Vec<Steps>,
+    /// Its goal, and the cells one or two from a fork. Elsewhere no ghost could come by for it to
+    /// follow, so it has nothing to wait for.
+    stops: Set,
 }
 
-fn fewest_steps(house: &House) -> Steps {
-    match house.starts[..] {
-        [a] => distances(house, 0)[a],
-        [a, b] => pair_distances(house, [0, 1])[a][b],
-        _ => hurry(house, patience).unwrap_or_else(|| escort(house)),
+impl Ghost {
+    fn new(floor: &Floor, start: Cell, goal: Cell) -> Self {
+        let mut stops = floor[goal].only;
+        for fork in (0..floor.area()).filter(|&cell| floor[cell].is_fork()) {
+            stops |= floor.spread(floor[fork].around) - floor[fork].only;
+        }
+        Ghost { start, goal, distances: floor.distances(goal), stops }
+    }
+
+    fn alone(&self) -> Steps {
+        self.distances[self.start]
     }
 }
 
-/// Whether two ghosts that move at once end on one cell or swap.
-fn collide(from: [Cell; 2], to: [Cell; 2]) -> bool {
-    to[0] == to[1] || (to[0] == from[1] && to[1] == from[0])
-}
+/// For each ghost, the other two as the pair, and then itself as the third.
+const CASTS: [[usize; 3]; 3] = [[1, 2, 0], [0, 2, 1], [0, 1, 2]];
 
-/// Where a ghost that is on one of `cells` can be a step later. Each is shown to `visit`.
-fn spread(house: &House, cells: Set, mut visit: impl FnMut(Cell)) -> Set {
-    let mut onward = Set::EMPTY;
-    cells.for_each(|cell| {
-        visit(cell);
-        onward |= house.around[cell];
-    });
-    onward
-}
-
-/// Where that ghost cannot go while another moves `from`, `to`: onto `to`, and onto `from` if its
-/// only way there is a swap.
-fn barred(house: &House, cells: Set, from: Cell, to: Cell) -> Set {
-    if cells.contains(to) && cells & house.around[from] == Set::of(to) {
-        Set::of(to) | Set::of(from)
-    } else {
-        Set::of(to)
+fn fewest_steps(floor: &Floor, ghosts: &[Ghost]) -> Steps {
+    match ghosts {
+        _ if ghosts.iter().any(|ghost| ghost.alone() == UNREACHABLE) => UNREACHABLE,
+        [a] => a.alone(),
+        [a, b] => pair_distances(floor, a, b)[a.start * floor.area() + b.start],
+        _ => first_try(floor, ghosts, PATIENCE).unwrap_or_else(|| from_either_end(floor, ghosts)),
     }
 }
 
-/// For each cell, the steps that a ghost needs from there with the house to itself.
-fn distances(house: &House, ghost: usize) -> Vec<Steps> {
-    let mut distances = vec![UNREACHABLE; house.moves.len()];
-    let (mut front, mut seen, mut steps) = (Set::of(house.goals[ghost]), Set::EMPTY, 0);
-    while !front.is_empty() {
-        seen |= front;
-        front = spread(house, front, |cell| distances[cell] = steps) - seen;
-        steps += 1;
+/// The work that the first try may do: about as much as finding the pairs' distances is.
+const PATIENCE: usize = 15_000;
+
+/// The pair is the two with the farthest to go, and takes at least as long as either does alone.
+fn first_try(floor: &Floor, ghosts: &[Ghost], patience: usize) -> Option<Steps> {
+    let third = ghosts.iter().map(Ghost::alone).position_min()?;
+    let [a, b, c] = CASTS[third].map(|ghost| &ghosts[ghost]);
+    let mut bounds = Vec::with_capacity(floor.area() * floor.area());
+    for &first in &a.distances {
+        bounds.extend(b.distances.iter().map(|&second| first.max(second)));
     }
-    distances
+    Search::new(floor, [a, b, c], &bounds, Ties::Dive).advance(patience)
 }
 
-/// The same for two ghosts. For each cell of the first, all the cells of the second step together.
-fn pair_distances(house: &House, [first, second]: [usize; 2]) -> Vec<Vec<Steps>> {
-    let count = house.moves.len();
-    let mut distances = vec![vec![UNREACHABLE; count]; count];
-    let (mut seen, mut reached, mut steps) = (vec![Set::EMPTY; count], vec![Set::EMPTY; count], 0);
-    reached[house.goals[first]] = Set::of(house.goals[second]);
+/// Moves can be run backward, and a search that meets the hold-up early has far less to explore than
+/// one that meets it late. So one from the starts races one from the goals.
+fn from_either_end(floor: &Floor, ghosts: &[Ghost]) -> Steps {
+    let turned =
+        ghosts.iter().map(|ghost| Ghost::new(floor, ghost.goal, ghost.start)).collect_vec();
+    let (ends, mut tables, mut least) = ([ghosts, &turned], Vec::new(), 0);
+    for [a, b, _] in CASTS {
+        let [there, back] = ends.map(|ghosts| pair_distances(floor, &ghosts[a], &ghosts[b]));
+        least = least.max(there[ghosts[a].start * floor.area() + ghosts[b].start]);
+        tables.push([there, back]);
+    }
+    if least == UNREACHABLE {
+        return UNREACHABLE;
+    }
+    // Were the answer ten more than any pair needs, which pair would have the least time to spare?
+    let spare = |there, back| usize::from((least + 10).saturating_sub(there).saturating_sub(back));
+    let leeway = |[there, back]: &[Vec<_>; 2]| izip!(there, back).map(|(&a, &b)| spare(a, b)).sum();
+    let third = tables.iter().map::<usize, _>(leeway).position_min().unwrap_or(0);
+    race([0, 1].map(|end| {
+        let cast = CASTS[third].map(|ghost| &ends[end][ghost]);
+        Search::new(floor, cast, &tables[third][end], Ties::Earliest)
+    }))
+}
+
+/// The two take turns. The farther one has fallen behind, the smaller is its share.
+fn race(mut racers: [Search; 2]) -> Steps {
+    let mut turns = [1, 1];
+    loop {
+        let lag = |side: usize| racers[1 - side].delay.saturating_sub(racers[side].delay);
+        let side = usize::from(turns[1] * (2 + lag(1)) < turns[0] * (2 + lag(0)));
+        turns[side] += 1;
+        if let Some(steps) = racers[side].advance(500) {
+            return steps;
+        }
+    }
+}
+
+/// Where a ghost that is on one of `cells` cannot go while another moves `from`, `to`: onto `to`,
+/// and onto `from` if its only way there is a swap.
+#[inline]
+fn barred(floor: &Floor, cells: Set, from: Cell, to: Cell) -> Set {
+    let is_swap = cells & floor[from].around == floor[to].only;
+    floor[to].only | if is_swap { floor[from].only } else { Set::EMPTY }
+}
+
+/// For each two cells, the steps that two ghosts need from there. It is breadth-first search in
+/// which, for each cell of the first, all the cells of the second step together.
+fn pair_distances(floor: &Floor, first: &Ghost, second: &Ghost) -> Vec<Steps> {
+    let area = floor.area();
+    let mut distances = vec![UNREACHABLE; area * area];
+    let (mut seen, mut reached, mut steps) = (vec![Set::EMPTY; area], vec![Set::EMPTY; area], 0);
+    reached[first.goal] = floor[second.goal].only;
     while reached != seen {
         let earlier = replace(&mut seen, reached.clone());
-        for (a, row) in distances.iter_mut().enumerate() {
+        for a in 0..area {
             let front = seen[a] - earlier[a];
             if !front.is_empty() {
-                let onward = spread(house, front, |b| row[b] = steps);
-                for &next_a in &house.moves[a] {
-                    reached[next_a] |= onward - barred(house, front, a, next_a);
+                floor.for_each(front, |b| distances[a * area + b] = steps);
+                let onward = floor.spread(front);
+                for &next_a in &floor[a].moves {
+                    reached[next_a] |= onward - barred(floor, front, a, next_a);
                 }
             }
         }
@@ -102,153 +135,132 @@ fn pair_distances(house: &House, [first, second]: [usize; 2]) -> Vec<Vec<Steps>>
     distances
 }
 
-/// How many moves [`hurry`] may try, once the answer is known to be at least `steps`. Long answers
-/// mean long corridors, where it gains the most over [`escort`].
-fn patience(steps: usize) -> usize {
-    1500 + steps * steps / 4
+#[derive(Clone, Copy)]
+struct State {
+    /// Where the pair is, and where it was a step before.
+    now: [u8; 2],
+    before: [u8; 2],
+    /// The cells where the third may be.
+    thirds: Set,
+    steps: u32,
+    /// How far the steps plus the bound have risen above the bound at the start.
+    delay: u32,
 }
 
-/// A* over the moves that do not dawdle, guided by the slowest ghost's own distance.
-/// It gives no answer if it runs out of patience.
-fn hurry(house: &House, patience: fn(usize) -> usize) -> Option<Steps> {
-    let alone = [0, 1, 2].map(|ghost| distances(house, ghost));
-    let options = alone.each_ref().map(|distances| options(house, distances));
-    let bound = |[a, b, c]: Position| alone[0][a].max(alone[1][b]).max(alone[2][c]);
-    let start = [0, 1, 2].map(|ghost| house.starts[ghost]);
-    if bound(start) == UNREACHABLE {
-        return Some(UNREACHABLE);
+/// How to rank states of equal delay, and how many ranks that takes. Any order is right. But the
+/// first state to reach a position takes it, and a ghost that has stopped has the fewest moves.
+#[derive(Clone, Copy)]
+enum Ties {
+    /// A pair at rest, and then the latest that does not stray. It runs straight through an easy house.
+    Dive = 3,
+    /// A pair at rest, and then the fewest steps and movers. It seldom has to come back to a pair.
+    Earliest = 256,
+}
+
+struct Search<'a> {
+    floor: &'a Floor,
+    ghosts: [&'a Ghost; 3],
+    /// For each two cells of the pair, the steps that it needs at the least.
+    bounds: &'a [Steps],
+    /// For each two cells of the pair, the third's cells that have come off the agenda.
+    seen: Table<Set>,
+    agenda: Agenda<State>,
+    ties: Ties,
+    /// That of the latest state, below which there is no solution.
+    delay: u32,
+}
+
+impl<'a> Search<'a> {
+    fn new(floor: &'a Floor, ghosts: [&'a Ghost; 3], bounds: &'a [Steps], ties: Ties) -> Self {
+        let [a, b, c] = ghosts.map(|ghost| ghost.start);
+        let (now, thirds) = ([a as u8, b as u8], floor[c].only);
+        let start = State { now, before: [u8::MAX; 2], thirds, steps: 0, delay: 0 };
+        let (seen, agenda) = (Table::new(bounds.len()), Agenda::starting_with(start));
+        Search { floor, ghosts, bounds, seen, agenda, ties, delay: 0 }
     }
 
-    // A search state is where the ghosts are, and where they were a step before.
-    let mut agenda = Agenda::starting_with(bound(start).into(), (start, [Cell::MAX; 3]));
-    // For each position, the fewest steps to it, and a bit for each option allowed from it.
-    let mut visits: Table<(Steps, [u8; 3])> = Table::default();
-    let mut tried = 0;
-    // A total is the steps taken plus the bound on those to come.
-    while let Some((total, (now, before))) = agenda.pop() {
-        let steps = total as Steps - bound(now);
-        if now == house.goals[..] {
-            return Some(steps);
-        }
-        let key = (now[0] << 16 | now[1] << 8 | now[2]) as u32;
-        let (fewest, allowed) = visits.get_or_insert(key, (steps, [0; 3]));
-        if steps > *fewest {
-            continue;
-        }
-        // Equally quick ways to a position pool their moves, which are all legal in any case.
-        let known = *allowed;
-        for (ghost, here, before) in izip!(0.., now, before) {
-            for (nth, &next) in options[ghost][here].iter().enumerate() {
-                // A ghost may stay, follow or keep going. But were it to set off into an empty
-                // cell, it could have gone earlier; were it to step back, it could have stayed.
-                let is_brisk = now.contains(&next) || (before != here && before != next);
-                allowed[ghost] |= u8::from(is_brisk) << nth;
+    /// The answer, if so much more work settles it. Each state and each move counts as one.
+    fn advance(&mut self, patience: usize) -> Option<Steps> {
+        let (floor, [first, second, third], mut work) = (self.floor, self.ghosts, 0);
+        while work < patience {
+            let Some(&state) = self.agenda.pop() else { return Some(UNREACHABLE) };
+            (self.delay, work) = (state.delay, work + 1);
+            let (a, b) = (state.now[0] as Cell, state.now[1] as Cell);
+            let seen = self.seen.get_mut(a * floor.area() + b);
+            let thirds = state.thirds - *seen;
+            if thirds.is_empty() {
+                continue;
+            }
+            *seen |= thirds;
+            if a == first.goal && b == second.goal && thirds.meets(floor[third.goal].only) {
+                return Some(state.steps as Steps);
+            }
+            let onward = floor.spread(thirds);
+            if state.now != state.before || thirds.meets(floor[a].around | floor[b].around) {
+                work += self.expand(&State { thirds, ..state }, onward);
+            } else if !(onward - *seen).is_empty() {
+                // A shortcut for the commonest case: the pair rests on, as it has nobody to follow.
+                let (steps, delay) = (state.steps + 1, state.delay + 1);
+                self.schedule(State { thirds: onward, steps, delay, ..state }, 0);
             }
         }
-        if *allowed == known {
-            continue;
-        }
+        None
+    }
 
-        let moves = |ghost: usize| {
-            let (all, bits) = (options[ghost][now[ghost]].iter().enumerate(), allowed[ghost]);
-            all.filter_map(move |(nth, &next)| (bits >> nth & 1 != 0).then_some(next))
-        };
-        for a in moves(0) {
-            for b in moves(1).filter(|&b| !collide([now[0], now[1]], [a, b])) {
-                for c in moves(2) {
-                    if !collide([now[0], now[2]], [a, c]) && !collide([now[1], now[2]], [b, c]) {
-                        agenda.push((steps + 1 + bound([a, b, c])).into(), ([a, b, c], now));
-                        tried += 1;
-                    }
+    /// Schedules the pair's moves, and counts them. `onward` is where the third could go alone.
+    #[inline]
+    fn expand(&mut self, state: &State, onward: Set) -> usize {
+        let (floor, [first, second, _], mut count) = (self.floor, self.ghosts, 0);
+        let (a, b, steps) = (state.now[0] as Cell, state.now[1] as Cell, state.steps + 1);
+        let bound = u32::from(self.bounds[a * floor.area() + b]);
+        for &next_a in &floor[a].moves {
+            let Some(past_a) = self.allow(state, onward, 0, next_a) else { continue };
+            for &next_b in &floor[b].moves {
+                let Some(past_b) = self.allow(state, onward, 1, next_b) else { continue };
+                count += 1;
+                let index = next_a * floor.area() + next_b;
+                let thirds = (past_a & past_b) - self.seen.get(index);
+                if thirds.is_empty() || next_a == next_b || (next_a == b && next_b == a) {
+                    continue;
                 }
+                let strays = |ghost: &Ghost, from, to| ghost.distances[to] > ghost.distances[from];
+                let rank = match (self.ties, u32::from(next_a != a) + u32::from(next_b != b)) {
+                    (_, 0) => 0,
+                    (Ties::Dive, _) if strays(first, a, next_a) || strays(second, b, next_b) => 2,
+                    (Ties::Dive, _) => 1,
+                    (Ties::Earliest, movers) => 2 * (steps % 127) + movers,
+                };
+                let now = [next_a as u8, next_b as u8];
+                let delay = state.delay + 1 + u32::from(self.bounds[index]) - bound;
+                self.schedule(State { now, before: state.now, thirds, steps, delay }, rank);
             }
         }
-        if tried > patience(total) {
-            return None;
-        }
+        count
     }
-    Some(UNREACHABLE)
-}
 
-/// One ghost's moves from each cell. Far from a fork no ghost could come by for it to follow, so it
-/// stops there only on its goal. The moves towards the goal come last, to be tried first.
-fn options(house: &House, distances: &[Steps]) -> Vec<Vec<Cell>> {
-    let from = |(here, moves): (Cell, &Vec<Cell>)| {
-        let mut nearby = moves.iter().flat_map(|&next| &house.moves[next]);
-        let is_near_fork = nearby.any(|&near| near != here && house.moves[near].len() > 3);
-        let mut options = Vec::with_capacity(moves.len());
-        for order in [Greater, Equal, Less] {
-            let leads = |&&next: &&Cell| distances[next].cmp(&distances[here]) == order;
-            if order != Equal || is_near_fork || distances[here] == 0 {
-                options.extend(moves.iter().filter(leads));
-            }
+    /// Where the third can go while one of the pair goes to `next`, unless that would be dawdling.
+    #[inline(always)]
+    fn allow(&self, state: &State, onward: Set, ghost: usize, next: Cell) -> Option<Set> {
+        let (floor, before) = (self.floor, state.before[ghost] as Cell);
+        let (here, partner) = (state.now[ghost] as Cell, state.now[1 - ghost] as Cell);
+        if next == here {
+            let may_stop = self.ghosts[ghost].stops.meets(floor[here].only);
+            return may_stop.then(|| onward - floor[here].only);
         }
-        options
-    };
-    house.moves.iter().enumerate().map(from).collect()
-}
-
-/// What [`escort`] knows of the third ghost while the pair is on two given cells.
-#[derive(Default)]
-struct Third {
-    seen: Set,
-    /// The cells that are on the agenda, by their total modulo 3. A step adds 0, 1 or 2 to a total.
-    waiting: [Set; 3],
-}
-
-/// A* over the slowest pair's cells, guided by its distances, with the third ghost's cells as a set.
-fn escort(house: &House) -> Steps {
-    let (mut ghosts, mut pair, mut least) = ([0; 3], Vec::new(), 0);
-    for [a, b, c] in [[0, 1, 2], [0, 2, 1], [1, 2, 0]] {
-        let distances = pair_distances(house, [a, b]);
-        match distances[house.starts[a]][house.starts[b]] {
-            UNREACHABLE => return UNREACHABLE,
-            steps if steps >= least => (ghosts, pair, least) = ([a, b, c], distances, steps),
-            _ => {}
+        if next == partner || (before != here && before != next) {
+            return Some(onward - barred(floor, state.thirds, here, next));
         }
+        // Were it to set off into an empty cell, it could have gone earlier; were it to step back, it
+        // could have stayed. So it must follow the third, which in a corridor must be following too.
+        let follows = state.thirds.meets(floor[next].only)
+            && (floor[next].is_fork() || floor[next].around.meets(floor[partner].only));
+        follows.then(|| floor[next].around - floor[next].only - floor[here].only)
     }
-    let [a, b, c] = ghosts.map(|ghost| house.starts[ghost]);
-    let [goal_a, goal_b, goal_c] = ghosts.map(|ghost| house.goals[ghost]);
 
-    // Few pairs of cells are ever reached, so each gets its memory only then.
-    let count = pair.len();
-    let mut thirds: Vec<Option<Box<Third>>> = Vec::new();
-    thirds.resize_with(count * count, || None);
-    let first = thirds[a * count + b].get_or_insert_with(Box::default);
-    first.waiting[usize::from(least % 3)] = Set::of(c);
-    let mut agenda = Agenda::starting_with(least.into(), [a, b]);
-    while let Some((total, [a, b])) = agenda.pop() {
-        let third = thirds[a * count + b].get_or_insert_with(Box::default);
-        let front = take(&mut third.waiting[total % 3]) - third.seen;
-        third.seen |= front;
-        if [a, b] == [goal_a, goal_b] && front.contains(goal_c) {
-            return total as Steps;
-        } else if front.is_empty() {
-            continue;
-        }
-        let (steps, onward) = (total - usize::from(pair[a][b]), spread(house, front, |_| {}));
-        // Where the third can go, for each move of `b`.
-        let mut past_b = [Set::EMPTY; 5];
-        for (cells, &next_b) in izip!(&mut past_b, &house.moves[b]) {
-            *cells = onward - barred(house, front, b, next_b);
-        }
-        for &next_a in &house.moves[a] {
-            let barred = barred(house, front, a, next_a);
-            let (thirds, pair) = (&mut thirds[next_a * count..], &pair[next_a][..]);
-            for (&cells, &next_b) in izip!(&past_b, &house.moves[b]) {
-                let third = thirds[next_b].get_or_insert_with(Box::default);
-                let new = cells - barred - third.seen;
-                if !new.is_empty() && !collide([a, b], [next_a, next_b]) {
-                    let total = steps + 1 + usize::from(pair[next_b]);
-                    if third.waiting[total % 3].is_empty() {
-                        agenda.push(total, [next_a, next_b]);
-                    }
-                    third.waiting[total % 3] |= new;
-                }
-            }
-        }
+    #[inline(always)]
+    fn schedule(&mut self, state: State, rank: u32) {
+        self.agenda.push((state.delay * self.ties as u32 + rank) as usize, state);
     }
-    UNREACHABLE
 }
 
 /// The longest side accepted. The judges stop at 16.
@@ -257,7 +269,7 @@ const MAX_CELLS: usize = 255;
 /// Each ghost, and then its goal.
 const LETTERS: &[u8; 6] = b"aAbBcC";
 
-fn parse(input: &mut Input) -> Result<Option<House>> {
+fn parse(input: &mut Input) -> Result<Option<(Floor, Vec<Ghost>)>> {
     let Some(header) = input.header::<3>("three numbers: width, height and ghosts")? else {
         return Ok(None);
     };
@@ -269,48 +281,32 @@ fn parse(input: &mut Input) -> Result<Option<House>> {
         return input.fail("the ghosts must number from 1 to the limit of 3");
     }
     let header_line = input.line_number();
-    let mut moves: Vec<Vec<Cell>> = Vec::new();
-    let mut marks = vec![None; 2 * ghosts];
-    // The latest cell of each column, after a column of wall.
-    let mut latest = [None; MAX_SIDE + 1];
+    let (mut places, mut marks) = (Vec::new(), vec![None; 2 * ghosts]);
     for row in 0..height {
         next_row(input, width, row == 0)?;
-        for (column, symbol) in izip!(1..=width, input.symbols()) {
-            let cell = moves.len();
+        for (column, symbol) in izip!(0..width, input.symbols()) {
             match symbol {
-                b"#" => {
-                    latest[column] = None;
-                    continue;
-                }
+                b"#" => continue,
                 b" " => {}
-                _ => mark(input, &mut marks, symbol, cell)?,
+                _ => mark(input, &mut marks, symbol, places.len())?,
             }
-            if cell == MAX_CELLS {
+            if places.len() == MAX_CELLS {
                 return input.fail("this house is over the limit of 255 open cells");
             }
-            moves.push(vec![cell]);
-            let (left, above) = (latest[column - 1], latest[column].replace(cell));
-            for &neighbour in [left, above].iter().flatten() {
-                moves[cell].push(neighbour);
-                moves[neighbour].push(cell);
-            }
+            places.push((row, column));
         }
     }
 
-    let find = |role: &str, first: usize| {
-        let mut cells = Vec::new();
-        for index in (0..ghosts).map(|ghost| first + 2 * ghost) {
+    for (role, first) in [("ghost", 0), ("goal", 1)] {
+        if let Some(index) = (first..marks.len()).step_by(2).find(|&index| marks[index].is_none()) {
             let letter = char::from(LETTERS[index]);
-            let missing =
-                || kit::fail_at(header_line, &format!("this house has no {role} '{letter}'"));
-            cells.push(marks[index].map_or_else(missing, Ok)?);
+            return kit::fail_at(header_line, &format!("this house has no {role} '{letter}'"));
         }
-        Result::Ok(cells)
-    };
-    let (starts, goals) = (find("ghost", 0)?, find("goal", 1)?);
-    let as_set =
-        |cells: &Vec<Cell>| cells.iter().fold(Set::EMPTY, |set, &cell| set | Set::of(cell));
-    Ok(Some(House { around: moves.iter().map(as_set).collect(), moves, starts, goals }))
+    }
+    let floor = Floor::new(&places);
+    let ends = marks.into_iter().flatten().tuples();
+    let ghosts = ends.map(|(start, goal)| Ghost::new(&floor, start, goal)).collect();
+    Ok(Some((floor, ghosts)))
 }
 
 /// Moves to the next row. Spaces are cells up to the width, and padding after it.
@@ -343,8 +339,8 @@ fn mark(input: &Input, marks: &mut [Option<Cell>], symbol: &[u8], cell: Cell) ->
 }
 
 fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
-    while let Some(house) = parse(input)? {
-        match fewest_steps(&house) {
+    while let Some((floor, ghosts)) = parse(input)? {
+        match fewest_steps(&floor, &ghosts) {
             UNREACHABLE => writeln!(output, "-1")?,
             steps => writeln!(output, "{steps}")?,
         }

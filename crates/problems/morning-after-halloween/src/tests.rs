@@ -34,15 +34,29 @@ fn samples(name: &str, count: u64, side: usize) -> impl Iterator<Item = String> 
     (0..count).map(move |seed| generator::text(&family(&mut Rng::with_seed(seed), side)))
 }
 
+/// The answers from each way to run the search, whichever `fewest_steps` would choose.
+fn every_answer(text: &str) -> Vec<Steps> {
+    let (floor, ghosts) = read(parse, text);
+    let mut answers = vec![fewest_steps(&floor, &ghosts)];
+    if ghosts.len() == 3 && ghosts.iter().all(|ghost| ghost.alone() != UNREACHABLE) {
+        answers.extend(first_try(&floor, &ghosts, usize::MAX));
+        answers.push(from_either_end(&floor, &ghosts));
+        for cast in CASTS.map(|cast| cast.map(|ghost| &ghosts[ghost])) {
+            let bounds = pair_distances(&floor, cast[0], cast[1]);
+            if bounds[cast[0].start * floor.area() + cast[1].start] != UNREACHABLE {
+                let search = |ties| Search::new(&floor, cast, &bounds, ties).advance(usize::MAX);
+                answers.extend([Ties::Dive, Ties::Earliest].map(|ties| search(ties).unwrap()));
+            }
+        }
+    }
+    answers
+}
+
 fn assert_every_search_agrees(text: &str) {
     let expected = run_reference(text, false);
     assert_eq!(run(text), (expected.clone(), None), "\n{text}");
-    let house = read(parse, text);
-    if house.starts.len() == 3 {
-        let expected = expected.trim().parse().unwrap_or(UNREACHABLE);
-        assert_eq!(hurry(&house, |_| usize::MAX), Some(expected), "hurry:\n{text}");
-        assert_eq!(escort(&house), expected, "escort:\n{text}");
-    }
+    let (answers, expected) = (every_answer(text), expected.trim().parse().unwrap_or(UNREACHABLE));
+    assert_eq!(answers, vec![expected; answers.len()], "\n{text}");
 }
 
 #[test]
@@ -63,14 +77,24 @@ fn each_search_agrees_with_the_reference_on_every_family() {
     }
 }
 
-/// Too large for the reference to be quick, and the two searches have no idea in common.
+/// Too large for the reference to be quick. Each cast holds other ghosts to the rules on dawdling.
 #[test]
-fn the_two_searches_agree_with_each_other_on_larger_houses() {
-    for text in generator::FAMILIES.iter().flat_map(|family| samples(family.0, 6, 13)) {
-        let house = read(parse, &text);
-        if house.starts.len() == 3 {
-            assert_eq!(hurry(&house, |_| usize::MAX), Some(escort(&house)), "\n{text}");
-        }
+fn the_searches_agree_with_each_other_on_larger_houses() {
+    for text in generator::FAMILIES.iter().flat_map(|family| samples(family.0, 4, 13)) {
+        let answers = every_answer(&text);
+        assert!(answers.iter().all_equal(), "{answers:?}\n{text}");
+    }
+}
+
+/// Past 16 columns a set is no longer a picture of the house.
+#[test]
+fn walls_that_widen_a_house_change_nothing() {
+    for text in itertools::chain!(samples("scatter", 300, 6), samples("forks", 10, 10)) {
+        let (header, rows) = text.split_once('\n').unwrap();
+        let (width, rest) = header.split_once(' ').unwrap();
+        let rows = rows.lines().map(|row| "#".repeat(14) + row).join("\n");
+        let wide = format!("{} {rest}\n{rows}", width.parse::<usize>().unwrap() + 14);
+        assert_eq!(every_answer(&wide), every_answer(&text), "\n{text}");
     }
 }
 
@@ -79,22 +103,21 @@ fn the_two_searches_agree_with_each_other_on_larger_houses() {
 fn the_pair_distances_are_those_of_a_plain_search() {
     let houses = generator::FAMILIES.iter().flat_map(|family| samples(family.0, 3, 16));
     for text in houses.chain(samples("scatter", 300, 6)) {
-        let house = read(parse, &text);
-        let [goal_a, goal_b, ..] = house.goals[..] else { continue };
-        let mut plain = HashMap::from([([goal_a, goal_b], 0)]);
-        let mut queue = VecDeque::from([[goal_a, goal_b]]);
+        let (floor, ghosts) = read(parse, &text);
+        let [first, second, ..] = &ghosts[..] else { continue };
+        let mut plain = HashMap::from([([first.goal, second.goal], 0)]);
+        let mut queue = VecDeque::from([[first.goal, second.goal]]);
         while let Some([a, b]) = queue.pop_front() {
-            for next in iproduct!(&house.moves[a], &house.moves[b]).map(|(&a, &b)| [a, b]) {
-                if !collide([a, b], next) && !plain.contains_key(&next) {
+            for next in iproduct!(&floor[a].moves, &floor[b].moves).map(|(&a, &b)| [a, b]) {
+                if next[0] != next[1] && next != [b, a] && !plain.contains_key(&next) {
                     plain.insert(next, plain[&[a, b]] + 1);
                     queue.push_back(next);
                 }
             }
         }
-        let pairs = pair_distances(&house, [0, 1]);
-        for (a, b) in iproduct!(0..pairs.len(), 0..pairs.len()) {
-            assert_eq!(pairs[a][b], *plain.get(&[a, b]).unwrap_or(&UNREACHABLE), "\n{text}");
-        }
+        let pairs = iproduct!(0..floor.area(), 0..floor.area());
+        let expected = pairs.map(|(a, b)| *plain.get(&[a, b]).unwrap_or(&UNREACHABLE));
+        assert!(expected.eq(pair_distances(&floor, first, second)), "\n{text}");
     }
 }
 
@@ -189,7 +212,8 @@ fn drawn_route(drawing: &str, house: &reference::House) -> Vec<Vec<reference::Pl
 #[test]
 fn a_drawn_route_keeps_to_the_rules_and_is_as_long_as_the_answer() {
     for text in itertools::chain!(samples("scatter", 300, 6), samples("corridor", 10, 8)) {
-        let steps = fewest_steps(&read(parse, &text));
+        let (floor, ghosts) = read(parse, &text);
+        let steps = fewest_steps(&floor, &ghosts);
         if steps == UNREACHABLE {
             continue;
         }
