@@ -187,36 +187,40 @@ impl<'a> Search<'a> {
             (self.delay, work) = (state.delay, work + 1);
             let (a, b) = (state.now[0] as Cell, state.now[1] as Cell);
             let seen = self.seen.get_mut(a * floor.area() + b);
-            let thirds = state.thirds - *seen;
-            if thirds.is_empty() {
+            let (new, known) = (state.thirds - *seen, state.thirds | *seen);
+            if new.is_empty() {
                 continue;
             }
-            *seen |= thirds;
-            if a == first.goal && b == second.goal && thirds.meets(floor[third.goal].only) {
+            *seen = known;
+            if a == first.goal && b == second.goal && new.meets(floor[third.goal].only) {
                 return Some(state.steps as Steps);
             }
-            let onward = floor.spread(thirds);
-            if state.now != state.before || thirds.meets(floor[a].around | floor[b].around) {
-                work += self.expand(&State { thirds, ..state }, onward);
-            } else if !(onward - *seen).is_empty() {
-                // A shortcut for the commonest case: the pair rests on, as it has nobody to follow.
+            if state.now != state.before || new.meets(floor[a].around | floor[b].around) {
+                // Were only the new cells to go along, the sets would crumble into ever more pieces.
+                work += self.expand(&State { thirds: known, ..state }, new);
+                continue;
+            }
+            // A shortcut for the commonest case: the pair rests on, as it has nobody to follow.
+            let thirds = floor.spread(new) - known;
+            if !thirds.is_empty() {
                 let (steps, delay) = (state.steps + 1, state.delay + 1);
-                self.schedule(State { thirds: onward, steps, delay, ..state }, 0);
+                self.schedule(State { thirds, steps, delay, ..state }, 0);
             }
         }
         None
     }
 
-    /// Schedules the pair's moves, and counts them. `onward` is where the third could go alone.
+    /// Schedules the pair's moves, and counts them. `new` is what this state has added to `seen`.
     #[inline]
-    fn expand(&mut self, state: &State, onward: Set) -> usize {
+    fn expand(&mut self, state: &State, new: Set) -> usize {
         let (floor, [first, second, _], mut count) = (self.floor, self.ghosts, 0);
         let (a, b, steps) = (state.now[0] as Cell, state.now[1] as Cell, state.steps + 1);
         let bound = u32::from(self.bounds[a * floor.area() + b]);
+        let onward = floor.spread(state.thirds);
         for &next_a in &floor[a].moves {
-            let Some(past_a) = self.allow(state, onward, 0, next_a) else { continue };
+            let Some(past_a) = self.allow(state, new, onward, 0, next_a) else { continue };
             for &next_b in &floor[b].moves {
-                let Some(past_b) = self.allow(state, onward, 1, next_b) else { continue };
+                let Some(past_b) = self.allow(state, new, onward, 1, next_b) else { continue };
                 count += 1;
                 let index = next_a * floor.area() + next_b;
                 let thirds = (past_a & past_b) - self.seen.get(index);
@@ -240,7 +244,7 @@ impl<'a> Search<'a> {
 
     /// Where the third can go while one of the pair goes to `next`, unless that would be dawdling.
     #[inline(always)]
-    fn allow(&self, state: &State, onward: Set, ghost: usize, next: Cell) -> Option<Set> {
+    fn allow(&self, state: &State, new: Set, onward: Set, ghost: usize, next: Cell) -> Option<Set> {
         let (floor, before) = (self.floor, state.before[ghost] as Cell);
         let (here, partner) = (state.now[ghost] as Cell, state.now[1 - ghost] as Cell);
         if next == here {
@@ -252,7 +256,7 @@ impl<'a> Search<'a> {
         }
         // Were it to set off into an empty cell, it could have gone earlier; were it to step back, it
         // could have stayed. So it must follow the third, which in a corridor must be following too.
-        let follows = state.thirds.meets(floor[next].only)
+        let follows = new.meets(floor[next].only)
             && (floor[next].is_fork() || floor[next].around.meets(floor[partner].only));
         follows.then(|| floor[next].around - floor[next].only - floor[here].only)
     }
