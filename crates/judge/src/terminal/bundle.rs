@@ -27,7 +27,14 @@ pub fn bundled(bundle: &Bundle) {
 }
 
 pub fn too_big(size: usize, limit: usize, mut parts: Vec<(String, usize)>) {
+    // A C file has a part for each function, which would push the error off the screen.
+    const SHOWN: usize = 10;
     parts.sort_by_key(|&(_, size)| Reverse(size));
+    if parts.len() > SHOWN + 1 {
+        let rest = parts.split_off(SHOWN);
+        let total = rest.iter().map(|(_, size)| size).sum();
+        parts.push((format!("{} smaller parts", rest.len()), total));
+    }
     let parts: String = parts.iter().map(|(name, size)| format!("\n{size:9} {name}")).collect();
     error(&format!("the file takes {size} bytes, over the limit of {limit}:{parts}"));
 }

@@ -129,7 +129,7 @@ fn a_judge_with_no_rust_gets_a_c_file_that_is_proven_like_any_other() {
     let profile =
         "[workspace.metadata.judge.profiles.tiny]\nlanguage = \"c\"\nsource-limit = 500\n";
     sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + profile);
-    bundle("tiny").assert(1, &["over the limit of 500"]);
+    bundle("tiny").assert(1, &["over the limit of 500", "the C runtime", "smaller parts"]);
     sandbox.write(source, "fn main() { std::thread::spawn(|| println!(\"4\")).join().unwrap() }");
     bundle("uva").assert(2, &["threads"]);
 }
