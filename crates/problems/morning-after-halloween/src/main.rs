@@ -90,15 +90,19 @@ fn from_either_end(floor: &Floor, ghosts: &[Ghost]) -> Steps {
     }))
 }
 
-/// The two take turns. The farther one has fallen behind, the smaller is its share.
+/// The two take turns. A turn rules out a whole delay, so that only one of them pays for the last,
+/// which is the dearest. The farther one has fallen behind, the smaller is its share of the work.
 fn race(mut racers: [Search; 2]) -> Steps {
-    let mut turns = [1, 1];
+    let mut work = [1, 1];
     loop {
-        let lag = |side: usize| racers[1 - side].delay.saturating_sub(racers[side].delay);
-        let side = usize::from(turns[1] * (2 + lag(1)) < turns[0] * (2 + lag(0)));
-        turns[side] += 1;
-        if let Some(steps) = racers[side].advance(500) {
-            return steps;
+        let delays = [racers[0].delay, racers[1].delay];
+        let cost = |side: usize| work[side] * (2 + delays[1 - side].saturating_sub(delays[side]));
+        let side = usize::from(cost(1) < cost(0));
+        while racers[side].delay == delays[side] {
+            work[side] += 1;
+            if let Some(steps) = racers[side].advance(200) {
+                return steps;
+            }
         }
     }
 }
