@@ -2,13 +2,13 @@
 //!
 //! Three ghosts have millions of joint positions. One A* [`Search`] avoids nearly all of them:
 //!
-//! - **Two ghosts are a pair, and the third is a set.** Every cell where the third may be by now goes
-//!   along with the pair as one bit set, and they all take their step at once.
+//! - **Two ghosts are a pair, and the third is a set.** Every cell where the third may be by now
+//!   goes along with the pair as one bit set, and they all take their step at once.
 //! - **The pair does not dawdle.** Some shortest solution has no needless waiting and no needless
 //!   turning, which leaves a ghost between two forks with no choice at all: see [`Search::allow`].
 //!
-//! Most houses fall to a [`first_try`], guided by each ghost's own distance. For the rest, it pays to
-//! find each pair's exact distances, to choose the pair well, and to search [`from_either_end`].
+//! Most houses fall to a [`first_try`], guided by each ghost's own distance. For the rest, it pays
+//! to find each pair's exact distances, to choose the pair well, and to search [`from_either_end`].
 
 use itertools::{izip, Itertools};
 use kit::{Agenda, Cell, Floor, Input, Output, Result, Set, Steps, Table, UNREACHABLE};
