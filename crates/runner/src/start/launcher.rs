@@ -11,6 +11,7 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 use rustix::process::{Pid, WaitOptions, waitpid};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, c_char, c_int, c_void};
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
@@ -18,7 +19,7 @@ use std::mem::{self, MaybeUninit};
 use std::net::Shutdown;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::sync::{Mutex, OnceLock, mpsc};
+use std::sync::{Mutex, MutexGuard, OnceLock, mpsc};
 use std::{env, ptr, thread};
 
 /// Each waits for one `exec` at a time.
@@ -79,12 +80,7 @@ pub fn start(
     let head: Head = numbers.map(u64::to_ne_bytes);
     let message = [head.as_flattened(), &body].concat();
 
-    let launchers = prepare();
-    let free =
-        launchers.iter().find_map(|launcher| Some((launcher.turn.try_lock().ok()?, launcher)));
-    let first =
-        || launchers.first().and_then(|launcher| Some((launcher.turn.lock().ok()?, launcher)));
-    let (_turn, launcher) = free.or_else(first)?;
+    let (_turn, launcher) = take_turn()?;
     let mut socket = &launcher.socket;
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut files = SendAncillaryBuffer::new(&mut space);
@@ -101,6 +97,21 @@ pub fn start(
     }
     let _ = waitpid(Some(process), WaitOptions::empty());
     Some(Err(io::Error::from_raw_os_error(error)))
+}
+
+/// A thread keeps to one launcher until it finds that busy. One that serves two threads is often
+/// woken on a core that is in use while another idles, which slows small runs by a tenth.
+fn take_turn() -> Option<(MutexGuard<'static, ()>, &'static Handle)> {
+    thread_local!(static USUAL: Cell<usize> = const { Cell::new(0) });
+    let launchers = prepare();
+    for index in (USUAL.get()..launchers.len()).chain(0..USUAL.get()) {
+        if let Ok(turn) = launchers[index].turn.try_lock() {
+            USUAL.set(index);
+            return Some((turn, &launchers[index]));
+        }
+    }
+    let usual = launchers.get(USUAL.get())?;
+    Some((usual.turn.lock().ok()?, usual))
 }
 
 /// The folder and the variables are sent each time, as they may have changed since the fork.
