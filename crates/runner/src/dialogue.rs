@@ -4,6 +4,7 @@
 //! pipe, and the order in which they ended is known: when one side dies, the other usually fails a
 //! moment later, too soon to tell by the clock.
 
+use crate::affinity::Reservation;
 use crate::process::{Process, read_ready, wait_for_activity, watched_pipe};
 use crate::{Error, Job, Run};
 use rustix::event::{PollFd, PollFlags};
@@ -107,21 +108,27 @@ pub struct Dialogue<'a> {
     channels: [Channel; 2],
     kept_bytes: usize,
     pub transcript: Transcript,
+    _reservation: Option<Reservation>,
 }
 
 impl<'a> Dialogue<'a> {
     /// It keeps as much of the transcript as of the guest's stderr.
     pub fn start(host: Job<'a>, guest: Job<'a>) -> Result<Self, Error> {
+        // Launchers made after the reservation would keep every later program to its core.
+        crate::prepare();
+        let reservation = Reservation::take();
+        let core = reservation.as_ref().map(|reservation| reservation.core);
         let (questions, host_output, guest_input) = Channel::open()?;
         let (replies, guest_output, host_input) = Channel::open()?;
         Ok(Dialogue {
             processes: [
-                Some(Process::start(host, host_input.into(), host_output.into())?),
-                Some(Process::start(guest, guest_input.into(), guest_output.into())?),
+                Some(Process::start(host, core, host_input.into(), host_output.into())?),
+                Some(Process::start(guest, core, guest_input.into(), guest_output.into())?),
             ],
             channels: [questions, replies],
             kept_bytes: guest.kept_bytes,
             transcript: Transcript::default(),
+            _reservation: reservation,
         })
     }
 

@@ -32,9 +32,9 @@ pub struct Exit {
     pub memory_bytes: u64,
 }
 
-pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
+pub fn start(job: &Job, core: Option<usize>, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
     let _changing = CHANGING.read();
-    let process = start::start(job.command, job.limits, streams)?;
+    let process = start::start(job.command, job.limits, core, streams)?;
     live().push(process);
     Ok(process)
 }

@@ -85,7 +85,7 @@ impl<'a> Job<'a> {
         let input = input.unwrap_or(Path::new("/dev/null"));
         let stdin = File::open(input).map_err(at(input))?;
         let (stdout, stdout_end) = watched_pipe()?;
-        let mut process = Process::start(self, stdin.into(), stdout_end.into())?;
+        let mut process = Process::start(self, None, stdin.into(), stdout_end.into())?;
         let mut stdout = Some(stdout);
         let mut copy = |stdout: &mut _| read_ready(stdout, |bytes| output.write_all(bytes));
 

@@ -2,6 +2,7 @@
 //!
 //! Internal to `judge`: any release may change it.
 
+mod affinity;
 mod dialogue;
 mod ending;
 mod error;

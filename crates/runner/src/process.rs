@@ -40,10 +40,15 @@ pub struct Process<'a> {
 }
 
 impl<'a> Process<'a> {
-    pub fn start(job: Job<'a>, stdin: OwnedFd, stdout: OwnedFd) -> Result<Self, Error> {
+    pub fn start(
+        job: Job<'a>,
+        core: Option<usize>,
+        stdin: OwnedFd,
+        stdout: OwnedFd,
+    ) -> Result<Self, Error> {
         let (stderr, stderr_end) = watched_pipe()?;
         let started = Instant::now();
-        let id = family::start(&job, [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()])
+        let id = family::start(&job, core, [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()])
             .map_err(|cause| Error::Start { program: job.command.path.clone(), cause })?;
         #[cfg(target_os = "linux")]
         let exit = rustix::process::pidfd_open(id, rustix::process::PidfdFlags::empty()).ok();

@@ -72,6 +72,20 @@ fn an_interactor_may_close_its_output_early_or_talk_on_after_the_solution_is_don
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn both_sides_of_a_dialogue_share_one_core_and_the_checker_after_them_has_all() {
+    let cores = "$(grep Cpus_allowed_list /proc/self/status | cut -f 2)";
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let all = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
+    let sandbox = Sandbox::with_case("", "");
+    sandbox
+        .write("one.sh", format!("read -r theirs; [ \"$theirs\" -eq {cores} ]"))
+        .write("all.sh", format!("[ {cores} = {all} ]"));
+    let referees = ["--interactor", "sh one.sh", "--checker", "sh all.sh"];
+    sandbox.check(&format!("echo {cores}"), &referees).assert(0, &["AC"]);
+}
+
+#[test]
 fn a_checker_rules_on_the_interactor_s_log_and_without_one_there_is_a_warning() {
     let sandbox = Sandbox::with_case("2 3\n", "5\n");
     sandbox

@@ -4,7 +4,7 @@
 //! launcher stays small however this process grows. It lends the new process its memory in place
 //! of copying it, which is quicker too, and hands it over as a child of this process.
 
-use super::{adopt_orphans, confine};
+use super::{Bounds, adopt_orphans, confine};
 use crate::Command;
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
@@ -30,8 +30,9 @@ const MOST_WORDS: usize = 1 << 12;
 const STACK_BYTES: usize = 256 << 10;
 
 /// A request is this head, then the folder, the arguments and the variables, each ending in NUL.
-/// The head holds the length of those, the number of arguments, and the two limits.
-type Head = [[u8; 8]; 4];
+/// The head holds the length of those, the number of arguments, and the bounds.
+type Head = [[u8; 8]; 5];
+const ANY_CORE: u64 = u64::MAX;
 /// The new process's id, or -1 if none could be made, and the error if it could not `exec`.
 type Reply = [[u8; 4]; 2];
 
@@ -71,12 +72,13 @@ extern "C" fn dismiss() {
 /// `None` if no launcher can do it, as under an emulator that lacks these flags of `clone`.
 pub fn start(
     command: &Command,
-    stack_bytes: u64,
-    cpu_seconds: u64,
+    Bounds { stack_bytes, cpu_seconds, core }: Bounds,
     streams: [BorrowedFd; 3],
 ) -> Option<io::Result<Pid>> {
     let body = encode(command)?;
-    let numbers = [body.len() as u64, command.arguments.len() as u64 + 1, stack_bytes, cpu_seconds];
+    let argument_count = command.arguments.len() as u64 + 1;
+    let core = core.map_or(ANY_CORE, |core| core as u64);
+    let numbers = [body.len() as u64, argument_count, stack_bytes, cpu_seconds, core];
     let head: Head = numbers.map(u64::to_ne_bytes);
     let message = [head.as_flattened(), &body].concat();
 
@@ -149,8 +151,7 @@ struct Launch<'a> {
     words: &'a [*const c_char],
     argument_count: usize,
     streams: [OwnedFd; 3],
-    stack_bytes: u64,
-    cpu_seconds: u64,
+    bounds: Bounds,
     error: c_int,
 }
 
@@ -211,7 +212,9 @@ impl Launcher {
             .ok()?;
         let RecvAncillaryMessage::ScmRights(mut files) = files.drain().next()? else { return None };
         let streams = [files.next()?, files.next()?, files.next()?];
-        let [length, argument_count, stack_bytes, cpu_seconds] = head.map(u64::from_ne_bytes);
+        let [length, argument_count, stack_bytes, cpu_seconds, core] = head.map(u64::from_ne_bytes);
+        let core = (core != ANY_CORE).then_some(core as usize);
+        let bounds = Bounds { stack_bytes, cpu_seconds, core };
         let (body, argument_count) =
             (self.body.get_mut(..length as usize)?, argument_count as usize);
         self.socket.read_exact(body).ok()?;
@@ -222,8 +225,7 @@ impl Launcher {
         self.words.insert(1 + argument_count, ptr::null());
         self.words.push(ptr::null());
         let words = &self.words;
-        let mut launch =
-            Launch { words, argument_count, streams, stack_bytes, cpu_seconds, error: 0 };
+        let mut launch = Launch { words, argument_count, streams, bounds, error: 0 };
 
         let top = self.stack.as_mut_ptr_range().end.map_addr(|address| address & !15);
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PARENT | libc::SIGCHLD;
@@ -247,7 +249,7 @@ extern "C" fn become_program(launch: *mut c_void) -> c_int {
         let launch = &mut *launch.cast::<Launch>();
         let (folder, arguments) = (launch.words[0], &launch.words[1..]);
         let mut streams = launch.streams.iter().zip(0..);
-        let confined = confine(launch.stack_bytes, launch.cpu_seconds);
+        let confined = confine(launch.bounds);
         if confined.is_ok()
             && streams.all(|(stream, number)| libc::dup2(stream.as_raw_fd(), number) == number)
             && libc::chdir(folder) == 0

@@ -3,7 +3,7 @@
 #[cfg(target_os = "linux")]
 mod launcher;
 
-use crate::{Command, Limits};
+use crate::{Command, Limits, affinity};
 use rustix::process::{self as system, Pid, Resource, Rlimit};
 use std::io;
 use std::os::fd::BorrowedFd;
@@ -16,11 +16,25 @@ pub fn prepare() {
     launcher::prepare();
 }
 
-pub fn start(command: &Command, limits: Limits, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
-    // The CPU limit is a backstop, for where the run cannot be watched.
-    let (stack_bytes, seconds) = (limits.memory_bytes, limits.cpu_time.as_secs().saturating_add(2));
+/// What the kernel holds a program to.
+#[derive(Clone, Copy)]
+struct Bounds {
+    stack_bytes: u64,
+    /// A backstop, for where the run cannot be watched.
+    cpu_seconds: u64,
+    core: Option<usize>,
+}
+
+pub fn start(
+    command: &Command,
+    limits: Limits,
+    core: Option<usize>,
+    streams: [BorrowedFd; 3],
+) -> io::Result<Pid> {
+    let cpu_seconds = limits.cpu_time.as_secs().saturating_add(2);
+    let bounds = Bounds { stack_bytes: limits.memory_bytes, cpu_seconds, core };
     #[cfg(target_os = "linux")]
-    if let Some(started) = launcher::start(command, stack_bytes, seconds, streams) {
+    if let Some(started) = launcher::start(command, bounds, streams) {
         return started;
     }
     let [stdin, stdout, stderr] = streams.map(|stream| stream.try_clone_to_owned());
@@ -28,7 +42,7 @@ pub fn start(command: &Command, limits: Limits, streams: [BorrowedFd; 3]) -> io:
     command.stdin(stdin?).stdout(stdout?).stderr(stderr?);
     // SAFETY: `confine` only makes system calls. It neither allocates nor locks, so it may run
     // between fork and exec.
-    unsafe { command.pre_exec(move || confine(stack_bytes, seconds)) };
+    unsafe { command.pre_exec(move || confine(bounds)) };
     Ok(Pid::from_child(&command.spawn()?))
 }
 
@@ -49,12 +63,15 @@ fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
 }
 
 /// What the new process does before it becomes the program.
-fn confine(stack_bytes: u64, cpu_seconds: u64) -> io::Result<()> {
+fn confine(bounds: Bounds) -> io::Result<()> {
     system::setsid()?;
     adopt_orphans();
     #[cfg(target_os = "linux")]
     system::set_parent_process_death_signal(Some(system::Signal::KILL))?;
-    set_stack_limit(stack_bytes)?;
-    set_limit(Resource::Cpu, cpu_seconds)?;
+    if let Some(core) = bounds.core {
+        affinity::keep_to(core);
+    }
+    set_stack_limit(bounds.stack_bytes)?;
+    set_limit(Resource::Cpu, bounds.cpu_seconds)?;
     set_limit(Resource::Core, 0)
 }
