@@ -31,6 +31,10 @@ pub struct Request {
     pub manifest: PathBuf,
     /// Which of its binaries or examples. By default, the binary that has the package's name.
     pub binary: Option<String>,
+    /// The features to turn on, as Cargo's `--features` takes them.
+    pub features: Vec<String>,
+    /// False for Cargo's `--no-default-features`.
+    pub default_features: bool,
     /// The file must compile in each of these.
     pub editions: Vec<u16>,
     /// Names and versions of the crates that the judge has, which are not inlined. A version may be
@@ -48,6 +52,8 @@ impl Request {
         Request {
             manifest: manifest.into(),
             binary: None,
+            features: Vec::new(),
+            default_features: true,
             editions: vec![2021],
             provided: Vec::new(),
             rustc: "rustc".into(),
@@ -62,6 +68,9 @@ pub struct Bundle {
     pub text: String,
     /// Each inlined crate's name, and the bytes that it takes.
     pub crates: Vec<(String, usize)>,
+    /// What a translation of the file must still say: the solution's own licence comments, and the
+    /// inlined crates' notices. Each is plain text, perhaps of several lines.
+    pub notices: Vec<String>,
     /// The compiled file, for each edition of the request.
     pub executables: Vec<(u16, PathBuf)>,
     /// The files that it was made from.

@@ -133,6 +133,14 @@ impl Search<'_> {
         let files = program.files.iter().map(|file| file.path.clone());
         let sources = files.collect::<BTreeSet<_>>().into_iter().collect();
         let own_time = self.own_time.get();
-        Bundle { text: draft.file.text, crates, executables, sources, is_unpruned, own_time }
+        Bundle {
+            text: draft.file.text,
+            crates,
+            notices: draft.notices,
+            executables,
+            sources,
+            is_unpruned,
+            own_time,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Cargo's own build of the program, and of the crates that the judge has.
 
 use super::{Cargo, cargo, failure, freshness, output_of};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, at};
 use crate::model::Crate;
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message};
@@ -78,6 +78,17 @@ impl Cargo {
         }
         let mut command = cargo("build", &self.manifest);
         command.env("RUSTC", rustc).args(["--release", "--message-format=json-render-diagnostics"]);
+        if self.has_extra_features {
+            // Cargo takes features only for a workspace's own packages, so the binary is built too.
+            // It need not suit the judge's compiler, as long as the libraries do.
+            command.args(&self.selection).arg("--keep-going");
+            let output = command.output().map_err(at(command.get_program().as_ref()))?;
+            let build = Build::read(&output.stdout, &output.stderr);
+            if libraries.iter().any(|library| build.artifacts.library(library).is_none()) {
+                return Err(build.failure());
+            }
+            return Ok(build.artifacts);
+        }
         command.args(libraries.iter().flat_map(|library| ["--package", &library.package.id.repr]));
         Ok(Build::read(output_of(&mut command)?.as_bytes(), b"").artifacts)
     }

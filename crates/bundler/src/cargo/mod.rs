@@ -16,8 +16,9 @@ use std::time::Duration;
 
 pub struct Cargo {
     manifest: PathBuf,
-    /// The arguments that pick the binary.
+    /// The arguments that pick the binary and its features.
     selection: Vec<String>,
+    has_extra_features: bool,
     /// The binary first, then everything that it depends on.
     pub crates: Vec<Crate>,
     build: OnceLock<Build>,
@@ -27,7 +28,8 @@ impl Cargo {
     pub fn new(request: &Request) -> Result<Self> {
         let manifest = std::path::absolute(&request.manifest).map_err(at(&request.manifest))?;
         let (crates, selection) = packages::gather(request, &manifest)?;
-        Ok(Cargo { manifest, selection, crates, build: OnceLock::new() })
+        let has_extra_features = !request.features.is_empty();
+        Ok(Cargo { manifest, selection, has_extra_features, crates, build: OnceLock::new() })
     }
 
     /// Where Cargo is run, which decides what toolchain rustup picks.

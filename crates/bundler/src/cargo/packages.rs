@@ -16,8 +16,15 @@ const SYSTEM_BINDINGS: [&str; 3] = ["libc", "winapi", "windows-sys"];
 
 /// The binary and everything that it depends on, and the arguments that make Cargo pick it.
 pub fn gather(request: &Request, manifest: &Path) -> Result<(Vec<Crate>, Vec<String>)> {
+    let mut feature_flags: Vec<String> =
+        request.features.iter().map(|feature| format!("--features={feature}")).collect();
+    if !request.default_features {
+        feature_flags.push("--no-default-features".to_string());
+    }
     let json = output_of(
-        cargo("metadata", manifest).args(["--format-version=1", "--filter-platform=host-tuple"]),
+        cargo("metadata", manifest)
+            .args(["--format-version=1", "--filter-platform=host-tuple"])
+            .args(&feature_flags),
     )?;
     let metadata: Metadata =
         serde_json::from_str(&json).map_err(|error| Error::Tool(error.to_string()))?;
@@ -40,7 +47,8 @@ pub fn gather(request: &Request, manifest: &Path) -> Result<(Vec<Crate>, Vec<Str
     let tree = output_of(
         cargo("tree", manifest)
             .args([edges, "--prefix=none", "--format={f}|{p}"])
-            .args(["--package", &package.id.repr]),
+            .args(["--package", &package.id.repr])
+            .args(&feature_flags),
     )?;
     let mut features: HashMap<String, Options> = HashMap::new();
     for (enabled, package) in tree.lines().filter_map(|line| line.split_once('|')) {
@@ -61,7 +69,9 @@ pub fn gather(request: &Request, manifest: &Path) -> Result<(Vec<Crate>, Vec<Str
         graph.crates[user].externs.insert(name, own_library);
     }
     let kind = if binary.is_example() { "--example" } else { "--bin" };
-    Ok((graph.crates, vec![format!("--package={}", package.id), format!("{kind}={name}")]))
+    let mut selection = vec![format!("--package={}", package.id), format!("{kind}={name}")];
+    selection.extend(feature_flags);
+    Ok((graph.crates, selection))
 }
 
 /// Whether Cargo would take the judge's version, which may be partial or empty, for the same series.

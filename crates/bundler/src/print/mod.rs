@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::mark::Marks;
 use crate::model::{CrateId, USER};
 use crate::resolve::Resolver;
+use crate::syntax::Source;
 use crate::syntax::attributes::MACHINES;
 use std::collections::BTreeSet;
 use text::Text;
@@ -24,6 +25,8 @@ pub struct Draft {
     pub crates: Vec<(CrateId, usize)>,
     /// The judge's own crates that it uses.
     pub provided: Vec<CrateId>,
+    /// The solution's own licence comments, and the libraries' notices.
+    pub notices: Vec<String>,
 }
 
 /// What every part of the printer works from.
@@ -49,12 +52,17 @@ pub fn print(context: &Context) -> Result<Draft> {
     }
 
     let mut file = user::print(context)?;
+    let mut notices =
+        notices::in_comments(&Source::new(&program.crates[USER].root_file, file.text.clone())?);
     // Only the root may have this attribute.
     let used = inlined.iter().flat_map(|&id| &program.crates[id].macro_uses);
     for &id in used.filter(|&&id| program.crates[id].is_provided).collect::<BTreeSet<_>>() {
         file.write(&format!("#[macro_use]\nextern crate {} as _;\n", program.crates[id].name));
     }
-    file.write(&notices::print(&inlined.iter().map(|&id| &program.crates[id]).collect::<Vec<_>>()));
+    let credits =
+        notices::of_libraries(&inlined.iter().map(|&id| &program.crates[id]).collect::<Vec<_>>());
+    file.write(&notices::comment(&credits));
+    notices.extend(credits);
     if context.is_narrow {
         let machines =
             BTreeSet::from(MACHINES).into_iter().map(|name| format!("target_arch = \"{name}\""));
@@ -70,7 +78,7 @@ pub fn print(context: &Context) -> Result<Draft> {
         crates.push((id, module.text.len()));
         file.append(module);
     }
-    Ok(Draft { file, crates, provided })
+    Ok(Draft { file, crates, provided, notices })
 }
 
 impl Draft {

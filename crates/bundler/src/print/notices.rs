@@ -1,49 +1,93 @@
 //! The credit and licence notices that travel with inlined code.
 
 use crate::model::Crate;
+use crate::syntax::Source;
 use std::fs;
 use std::path::PathBuf;
 
 const MIT: &str = "\
-//
-// The MIT licence, for the crates above that are under it:
-// Permission is hereby granted, free of charge, to any person obtaining a copy of this software and
-// associated documentation files (the \"Software\"), to deal in the Software without restriction,
-// including without limitation the rights to use, copy, modify, merge, publish, distribute,
-// sublicense, and/or sell copies of the Software, and to permit persons to whom the Software is
-// furnished to do so, subject to the following conditions:
-// The above copyright notice and this permission notice shall be included in all copies or
-// substantial portions of the Software.
-// THE SOFTWARE IS PROVIDED \"AS IS\", WITHOUT WARRANTY OF ANY KIND, EXPRESS OR IMPLIED, INCLUDING BUT
-// NOT LIMITED TO THE WARRANTIES OF MERCHANTABILITY, FITNESS FOR A PARTICULAR PURPOSE AND
-// NONINFRINGEMENT. IN NO EVENT SHALL THE AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM,
-// DAMAGES OR OTHER LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM, OUT
-// OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE SOFTWARE.
-";
+The MIT licence, for the crates above that are under it:
+Permission is hereby granted, free of charge, to any person obtaining a copy of this software and
+associated documentation files (the \"Software\"), to deal in the Software without restriction,
+including without limitation the rights to use, copy, modify, merge, publish, distribute,
+sublicense, and/or sell copies of the Software, and to permit persons to whom the Software is
+furnished to do so, subject to the following conditions:
+The above copyright notice and this permission notice shall be included in all copies or
+substantial portions of the Software.
+THE SOFTWARE IS PROVIDED \"AS IS\", WITHOUT WARRANTY OF ANY KIND, EXPRESS OR IMPLIED, INCLUDING BUT
+NOT LIMITED TO THE WARRANTIES OF MERCHANTABILITY, FITNESS FOR A PARTICULAR PURPOSE AND
+NONINFRINGEMENT. IN NO EVENT SHALL THE AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM,
+DAMAGES OR OTHER LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM, OUT
+OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE SOFTWARE.";
 
-pub fn print(libraries: &[&Crate]) -> String {
+/// A comment that has one of these, in any letter case, is a licence notice.
+const SIGNS: [&str; 7] =
+    ["copyright", "©", "spdx-license", "licensed under", "license:", "licence:", "public domain"];
+
+/// The inlined crates' names, licences and copyright lines, and then the MIT text if one needs it.
+pub fn of_libraries(libraries: &[&Crate]) -> Vec<String> {
     if libraries.is_empty() {
-        return String::new();
+        return Vec::new();
     }
-    let mut text =
-        "\n// The solution ends here. What follows is the parts that it uses of:\n".to_string();
+    let mut list = "This file holds the parts that the solution uses of:".to_string();
     for library in libraries {
-        let package = &library.package;
-        let mut line = format!("{} {}", package.name, package.version);
-        if let Some(licence) = package.license.clone().or(package
-            .license_file
-            .as_ref()
-            .and_then(|file| Some(format!("see its {}", file.file_name()?))))
-        {
-            line += &format!(" ({licence})");
-            line.extend(copyright(library).map(|copyright| format!(": {copyright}")));
-        }
-        text += &format!("// {:.300}\n", line.replace(char::is_control, " "));
+        list += &format!("\n{:.300}", credit(library).replace(char::is_control, " "));
     }
     let is_mit = |library: &&Crate| {
         library.package.license.as_ref().is_some_and(|licence| licence.contains("MIT"))
     };
-    text + if libraries.iter().any(is_mit) { MIT } else { "" }
+    let mut notices = vec![list];
+    if libraries.iter().any(is_mit) {
+        notices.push(MIT.to_string());
+    }
+    notices
+}
+
+/// The comment between the solution and the libraries.
+pub fn comment(notices: &[String]) -> String {
+    if notices.is_empty() {
+        return String::new();
+    }
+    let text = format!("The solution ends here. {}", notices.join("\n\n"));
+    let lines = text.lines().map(|line| format!("\n// {line}").trim_end().to_string());
+    lines.collect::<String>() + "\n"
+}
+
+/// The licence notices among a file's comments, without the comments' markers.
+pub fn in_comments(source: &Source) -> Vec<String> {
+    let gaps = (0..=source.all().end).map(|position| source.gap_before(position));
+    let is_notice = |comment: &String| {
+        let lowercase = comment.to_lowercase();
+        SIGNS.iter().any(|sign| lowercase.contains(sign))
+    };
+    gaps.flat_map(comments).filter(is_notice).collect()
+}
+
+/// The comments between two tokens. Those with no blank line between them count as one.
+fn comments(gap: &str) -> Vec<String> {
+    let (mut comments, mut lines, mut is_in_block) = (Vec::new(), Vec::new(), false);
+    for line in gap.lines().map(str::trim).chain([""]) {
+        is_in_block |= line.starts_with("/*");
+        if is_in_block || !line.is_empty() {
+            lines.push(line.trim_end_matches("*/").trim_start_matches(['/', '*', '!']).trim());
+        } else if !lines.is_empty() {
+            comments.push(std::mem::take(&mut lines).join("\n").trim().to_string());
+        }
+        is_in_block &= !line.contains("*/");
+    }
+    comments
+}
+
+fn credit(library: &Crate) -> String {
+    let package = &library.package;
+    let mut line = format!("{} {}", package.name, package.version);
+    let licence_file = package.license_file.as_ref().and_then(|file| file.file_name());
+    let licence = package.license.clone().or(licence_file.map(|name| format!("see its {name}")));
+    if let Some(licence) = licence {
+        line += &format!(" ({licence})");
+        line.extend(copyright(library).map(|copyright| format!(": {copyright}")));
+    }
+    line
 }
 
 /// From a licence file, or else from the top of the source, or else from the manifest's authors.
@@ -72,4 +116,21 @@ fn copyright(library: &Crate) -> Option<String> {
     notice
         .or((!package.authors.is_empty())
             .then(|| format!("Copyright {}", package.authors.join(", "))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_licence_comments_are_notices() {
+        let text = "//! Copyright Ann.\n//! Use it freely.\n\n// The idea.\n\
+                    const A: &str = \"\n// Copyright nobody\n\";\n\
+                    /* Licensed under\n\n * these terms. */\nfn main() {} // Public domain";
+        let source = Source::new("test.rs".as_ref(), text.to_string()).unwrap();
+        assert_eq!(
+            in_comments(&source),
+            ["Copyright Ann.\nUse it freely.", "Licensed under\n\nthese terms.", "Public domain"]
+        );
+    }
 }

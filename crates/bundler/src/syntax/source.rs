@@ -273,6 +273,13 @@ impl Source {
         &self.text[self.bytes(span)]
     }
 
+    /// The blanks and comments before this token, or at the end of the file.
+    pub fn gap_before(&self, position: usize) -> &str {
+        let previous = self.tokens.get(position.wrapping_sub(1));
+        let start = previous.map_or(0, |token| token.bytes.end);
+        &self.text[start..self.bytes(position..position).start]
+    }
+
     /// The bytes of the doc comments just before this token.
     pub fn doc_comments(&self, position: usize) -> Option<Range<usize>> {
         let token = self.tokens.get(position).filter(|token| token.kind != Kind::Close)?;

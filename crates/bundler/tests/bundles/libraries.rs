@@ -1,6 +1,7 @@
 //! proconio, itertools, ac-library-rs and num-integer.
 
 use crate::project::{EVERY_EDITION, Project, USUAL};
+use judge_bundler::Bundle;
 use std::fs;
 
 const KIB: usize = 1024;
@@ -28,7 +29,8 @@ const COMMON: &str = r#"
 
 #[test]
 fn reading_input_takes_under_15_kib_and_carries_its_notices() {
-    let text = solution("").bundle(&EVERY_EDITION, INPUT, READ).text;
+    let Bundle { text, notices, .. } = solution("").bundle(&EVERY_EDITION, INPUT, READ);
+    assert!(notices[0].contains("\nproconio 0.5.0 (MIT") && notices[1].contains("hereby granted"));
     println!("{} bytes", text.len());
     assert!(text.len() <= 15 * KIB);
     assert!(text.contains("// proconio 0.5.0 (MIT OR Apache-2.0): Copyright 2019 statiolake"));

@@ -163,3 +163,20 @@ fn the_user_s_release_profile_does_not_blind_the_witness() {
         "7",
     );
 }
+
+#[test]
+fn the_chosen_features_decide_the_code_and_the_crates() {
+    let manifest = r#"tb = { path = "tb", optional = true }
+        [features]
+        default = ["local"]
+        local = []
+        extra = ["dep:tb"]"#;
+    let main = r#"
+        #[cfg(feature = "local")] fn main() { print!("local") }
+        #[cfg(not(feature = "local"))] fn main() { print!("{}", tb::NAME) }"#;
+    let files = format!("{main}\n{}", library("pub const NAME: &str = \"judge\";"));
+    let project = Project::new(manifest, &files);
+    let mut request = project.request(&[2021]);
+    (request.features, request.default_features) = (vec!["extra".to_string()], false);
+    project.assert_prints(&project.try_bundle(&request).unwrap(), "", "judge");
+}
