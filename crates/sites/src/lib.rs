@@ -1,28 +1,21 @@
 //! Online judges: profiles, links, downloads and submissions.
 //!
+//! Without the feature `network` there are only profiles and links, which build quickly and are all
+//! that `judge check` needs.
+//!
 //! Text that comes from a judge is returned as it came, less the user's secrets. Whoever shows it
 //! must keep it from acting on the terminal.
 //!
 //! Internal to `judge`: any release may change it.
 
-mod account;
-pub mod companion;
-mod environment;
-mod error;
-pub mod hand_over;
 mod link;
+#[cfg(feature = "network")]
+mod network;
 mod profile;
-mod site;
-mod statement;
-mod submission;
-mod web;
+mod url;
 
-pub use environment::{Environment, Patience};
-pub use error::Error;
 pub use link::Link;
-pub use profile::{Language, Profile, ProfileError, Profiles};
-pub use site::{RemoteCase, Site};
-pub use statement::{Case, Statement};
-pub use submission::{
-    Destination, Outcome, Progress, Source, Submission, Submitter, Target, Verdict,
-};
+#[cfg(feature = "network")]
+pub use network::*;
+pub use profile::{Dependency, Language, Profile, ProfileError, Profiles};
+pub use url::Url;

@@ -1,10 +1,16 @@
 //! What each judge accepts: the built-in table, and a workspace's corrections to it.
 
-mod keys;
+pub(crate) mod link_pattern;
+mod values;
 
-use crate::link::Form;
+use crate::url::Url;
+use link_pattern::{Captures, LinkPattern, fill, is_word};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
+
+/// The crates whose name in code is not just their package's name with `_` for `-`.
+const IMPORT_NAMES: [(&str, &str); 1] = [("ac-library-rs", "ac_library")];
 
 #[derive(Debug, thiserror::Error)]
 pub enum ProfileError {
@@ -15,11 +21,20 @@ pub enum ProfileError {
 }
 
 /// What the submitted file is written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
 pub enum Language {
     Rust,
     C,
+}
+
+impl TryFrom<String> for Language {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        let is_named = |language: &Language| language.name().eq_ignore_ascii_case(&name);
+        [Language::Rust, Language::C].into_iter().find(is_named).ok_or("must be \"rust\" or \"c\"")
+    }
 }
 
 impl Language {
@@ -38,35 +53,63 @@ impl Language {
     }
 }
 
-#[derive(Clone, Debug)]
+/// One judge. Its fields are the keys of its table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Profile {
     /// In lower case. Empty in the default, which is for a problem that names no judge.
+    #[serde(skip)]
     pub name: String,
     /// Subdomains count too.
+    #[serde(deserialize_with = "values::domains")]
     pub domains: Vec<String>,
     pub language: Language,
     /// Such as `1.85` or `1.94.1`.
+    #[serde(deserialize_with = "values::rustc")]
     pub rustc: Option<String>,
     /// In ascending order, and never empty. See [`Profile::editions_for`].
+    #[serde(deserialize_with = "values::editions")]
     pub editions: Vec<u16>,
     /// Whether one edition is picked when submitting. If not, a file must work in them all.
     pub edition_is_chosen: bool,
     /// Names and versions. A version is partial or empty where it is not known.
+    #[serde(deserialize_with = "values::crates")]
     pub crates: BTreeMap<String, String>,
+    /// The features that the judge adds to a crate's defaults.
+    pub crate_features: BTreeMap<String, Vec<String>>,
     /// In bytes.
+    #[serde(deserialize_with = "values::source_limit")]
     pub source_limit: usize,
     /// For [`Language::C`]. They go after the source file, as they name libraries.
     pub c_flags: Vec<String>,
     /// The manifest's `compare` for an imported problem, where the default would be wrong.
+    #[serde(deserialize_with = "values::compare")]
     pub compare: Option<String>,
-    /// The forms that a problem's link takes. The first that fits counts.
-    pub(crate) links: Vec<Form>,
+    /// Whether `submit` offers the file to the cph-submit browser extension without being told to.
+    pub extension: bool,
+    /// The number of each edition on the submit form, which that extension needs.
+    language_ids: BTreeMap<u16, u32>,
+    /// The first that matches a link counts.
+    pub(crate) links: Vec<LinkPattern>,
     /// The link of the problem with a given id.
     pub(crate) problem_page: Option<String>,
-    /// Where to submit, if the link's form does not say.
+    /// Where to submit, if the link's pattern does not say.
     pub(crate) submit_page: Option<String>,
+    /// The language's name on the submit page.
     label: Option<String>,
+    /// The keys whose figures could not be confirmed.
     unconfirmed: Vec<String>,
+}
+
+/// A crate as a manifest asks for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dependency {
+    /// The package's name, such as `ac-library-rs`.
+    pub name: String,
+    /// Such as `0.2.0` or `0.8`. Empty if it is not known.
+    pub version: String,
+    /// Those beyond its defaults.
+    pub features: Vec<String>,
 }
 
 impl Default for Profile {
@@ -82,6 +125,9 @@ impl Default for Profile {
             source_limit: 64 << 10,
             c_flags: ["-ansi", "-O2", "-lm"].map(String::from).into(),
             compare: None,
+            extension: false,
+            crate_features: BTreeMap::new(),
+            language_ids: BTreeMap::new(),
             links: Vec::new(),
             problem_page: None,
             submit_page: None,
@@ -92,10 +138,10 @@ impl Default for Profile {
 }
 
 impl Profile {
-    /// The editions in which the file made from a crate of edition `own` must work.
+    /// The editions in which the submitted file must work, for a crate of edition `own`.
     pub fn editions_for(&self, own: u16) -> Vec<u16> {
         match self.language {
-            // The judge never sees the Rust.
+            // The Rust is compiled only here, on the way to C.
             Language::C => vec![own],
             Language::Rust if self.edition_is_chosen => {
                 let nearest = self.editions.iter().find(|&&edition| edition >= own);
@@ -105,7 +151,8 @@ impl Profile {
         }
     }
 
-    /// The edition that a new crate needs for `check` and `bundle` to agree, if `own` is too old.
+    /// The judge's oldest edition, if it is newer than `own`. A new crate takes it, so that code
+    /// which passes `check` also compiles in `bundle`.
     pub fn newer_edition(&self, own: u16) -> Option<u16> {
         self.editions_for(own).into_iter().min().filter(|&oldest| oldest > own)
     }
@@ -114,6 +161,28 @@ impl Profile {
     pub fn language_label(&self, own: u16) -> String {
         let label = self.label.as_deref().unwrap_or(self.language.name());
         label.replace("{edition}", &self.editions_for(own)[0].to_string())
+    }
+
+    /// The number by which the judge's submit form knows the language, for a crate of edition `own`.
+    pub fn language_id(&self, own: u16) -> Option<u32> {
+        self.language_ids.get(&self.editions_for(own)[0]).copied()
+    }
+
+    /// The page to submit on, for a problem that has no link.
+    pub fn submit_page_of(&self, id: Option<&str>) -> Option<String> {
+        let id = id.filter(|id| is_word(id)).map(|id| ("id".into(), id.into()));
+        let page = fill(self.submit_page.as_ref()?, &Captures::from_iter(id))?;
+        Some(Url::parse(&page)?.to_string())
+    }
+
+    /// The judge's crate that code imports by this name, such as `ac_library`.
+    fn dependency(&self, import: &str) -> Option<Dependency> {
+        let is_wanted = |package: &str| {
+            package.replace('-', "_") == import || IMPORT_NAMES.contains(&(package, import))
+        };
+        let (name, version) = self.crates.iter().find(|(name, _)| is_wanted(name))?;
+        let features = self.crate_features.get(name).cloned().unwrap_or_default();
+        Some(Dependency { name: name.clone(), version: version.clone(), features })
     }
 
     /// Whether the figure under this key, such as `source-limit`, is shown with a (?).
@@ -128,51 +197,33 @@ pub struct Profiles(Vec<Profile>);
 
 impl Profiles {
     pub fn built_in() -> Self {
-        const TABLE: &str = include_str!("judges.toml");
-        let document: toml_edit::DocumentMut = TABLE.parse().expect("judges.toml is TOML");
-        let tables: Map<String, Value> = toml_edit::de::from_str(TABLE).expect("it is a table");
-        let mut profiles = Profiles(Vec::new());
-        // The document keeps the order, which the map does not.
-        for (name, _) in document.iter() {
-            profiles.set(name, &tables[name]).expect("the built-in profiles are valid");
-        }
-        profiles
+        Self::with_overrides(&Value::Null).expect("the built-in profiles are valid")
     }
 
-    /// The built-in judges under `overrides`: the value of `workspace.metadata.judge.profiles`,
-    /// which is null if there is none.
+    /// The built-in judges, corrected by `overrides`: the value of
+    /// `workspace.metadata.judge.profiles`, which is null if there is none.
     pub fn with_overrides(overrides: &Value) -> Result<Self, ProfileError> {
-        let mut profiles = Self::built_in();
-        match overrides {
-            Value::Null => {}
-            Value::Object(tables) => {
-                for (name, table) in tables {
-                    profiles.set(name, table).map_err(|cause| ProfileError::Invalid {
-                        table: format!(".{name}"),
-                        cause,
-                    })?;
-                }
-            }
-            _ => {
-                let cause = "it must hold one table for each judge".into();
-                return Err(ProfileError::Invalid { table: String::new(), cause });
+        let invalid =
+            |name: &str, cause| ProfileError::Invalid { table: format!(".{name}"), cause };
+        if !overrides.is_null() && !overrides.is_object() {
+            let cause = "it must hold one table for each judge".into();
+            return Err(ProfileError::Invalid { table: String::new(), cause });
+        }
+        let mut tables = built_in_tables();
+        for (name, keys) in overrides.as_object().into_iter().flatten() {
+            let keys = check_table(name, keys).map_err(|cause| invalid(name, cause))?;
+            let name = name.to_lowercase();
+            match tables.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, table)) => override_keys(table, keys),
+                None => tables.push((name, keys.clone())),
             }
         }
-        Ok(profiles)
-    }
-
-    fn set(&mut self, name: &str, table: &Value) -> Result<(), String> {
-        // It becomes part of a file's name.
-        let is_plain = |symbol: char| symbol.is_alphanumeric() || "-_.".contains(symbol);
-        if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain) {
-            return Err("a judge's name is made of letters, digits, - and _".into());
-        }
-        let name = name.to_lowercase();
-        let index = self.0.iter().position(|profile| profile.name == name).unwrap_or_else(|| {
-            self.0.push(Profile { name, ..Profile::default() });
-            self.0.len() - 1
+        let profiles = tables.into_iter().map(|(name, table)| {
+            let profile =
+                Profile::deserialize(&table).map_err(|cause| invalid(&name, cause.to_string()))?;
+            Ok(Profile { name, ..profile })
         });
-        keys::apply(table, &mut self.0[index])
+        profiles.collect::<Result<_, _>>().map(Profiles)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Profile> {
@@ -188,7 +239,17 @@ impl Profiles {
         })
     }
 
-    /// The judge with the longest domain that `host`, in lower case, lies in.
+    /// What to add to a manifest so that code can import this name, such as `ac_library`: the crate
+    /// as `judge` has it, or else as AtCoder has it.
+    pub fn dependency(&self, import: &str, judge: &Profile) -> Option<Dependency> {
+        let at_atcoder = self.named("atcoder").ok().and_then(|atcoder| atcoder.dependency(import));
+        match judge.dependency(import) {
+            Some(own) if own.version.is_empty() => at_atcoder.or(Some(own)),
+            own => own.or(at_atcoder),
+        }
+    }
+
+    /// The judge that owns `host`, which is in lower case. Of several, the longest domain wins.
     pub fn at_host(&self, host: &str) -> Option<&Profile> {
         let covers = |domain: &&String| {
             host.strip_suffix(*domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
@@ -198,4 +259,50 @@ impl Profiles {
         });
         matches.max_by_key(|&(length, _)| length).map(|(_, profile)| profile)
     }
+}
+
+type Table = Map<String, Value>;
+
+/// Each judge's name and table, in the order of the file.
+fn built_in_tables() -> Vec<(String, Table)> {
+    let document = toml_edit::Document::parse(include_str!("judges.toml").to_string());
+    let document = document.expect("judges.toml is TOML");
+    let names: Vec<String> = document.iter().map(|(name, _)| name.into()).collect();
+    let mut tables: BTreeMap<String, Table> =
+        toml_edit::de::from_document(document).expect("judges.toml holds only tables");
+    names.iter().filter_map(|name| tables.remove_entry(name)).collect()
+}
+
+/// Reads a user's table one key at a time, because serde's errors do not say which key is wrong.
+fn check_table<'a>(name: &str, table: &'a Value) -> Result<&'a Table, String> {
+    // The name becomes part of a file's path.
+    let is_plain = |symbol: char| symbol.is_alphanumeric() || "-_.".contains(symbol);
+    if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain) {
+        return Err("a judge's name is made of letters, digits, - and _".into());
+    }
+    let table = table.as_object().ok_or("it must be a table")?;
+    for (key, value) in table {
+        let Err(cause) = Profile::deserialize(serde_json::json!({ key: value })) else { continue };
+        let cause = cause.to_string();
+        return Err(if cause.starts_with(&format!("unknown field `{key}`")) {
+            cause.replacen("field", "key", 1)
+        } else if cause.starts_with("must be") {
+            format!("`{key}` {cause}, not {value}")
+        } else {
+            format!("`{key}`: {cause}")
+        });
+    }
+    Ok(table)
+}
+
+fn override_keys(table: &mut Table, keys: &Table) {
+    // A figure that the user states is no longer marked as unconfirmed.
+    if let Some(Value::Array(unconfirmed)) = table.get_mut("unconfirmed") {
+        unconfirmed.retain(|key| !keys.keys().any(|stated| key == stated));
+    }
+    // The built-in label names the built-in language.
+    if keys.contains_key("language") {
+        table.remove("label");
+    }
+    table.extend(keys.clone());
 }

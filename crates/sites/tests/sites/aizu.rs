@@ -1,20 +1,20 @@
 //! Aizu.
 
-use crate::home::{Home, SOURCE, fails, link, target};
+use crate::home::{Home, SOURCE, fails, link, target, unclear_replies};
 use crate::server::{Server, ok, status, with_header};
 use judge_sites::{Case, Outcome, Site, Target};
 use serde_json::{Value, json};
 
-const RECENT: &str = "GET /submission_records/recent";
+const RECENT: &str = "GET /api/submission_records/recent";
 
 fn aizu() -> (Server, Home) {
     let server = Server::start();
     server
-        .on("POST /session", [with_header(200, "Set-Cookie: JSESSIONID=abc")])
-        .on("POST /submissions", [ok(json!({ "token": "mine" }))])
-        .on("GET /arenas/R/problems", [ok(json!([{ "id": "B", "problemId": "1281" }]))]);
-    let data = format!("{}/data", server.url);
-    let home = Home::new(&[("JUDGE_AIZU_API", &server.url), ("JUDGE_AIZU_DATA", &data)]);
+        .on("POST /api/session", [with_header(200, "Set-Cookie: JSESSIONID=abc")])
+        .on("POST /api/submissions", [ok(json!({ "token": "mine" }))])
+        .on("GET /api/arenas/R/problems", [ok(json!([{ "id": "B", "problemId": "1281" }]))]);
+    let (api, data) = (format!("{}/api", server.url), format!("{}/data", server.url));
+    let home = Home::new(&[("JUDGE_AIZU_API", &api), ("JUDGE_AIZU_DATA", &data)]);
     (server, home.with_file(".netrc", "machine 127.0.0.1 login me password s3cret"))
 }
 
@@ -32,13 +32,13 @@ fn a_submission_is_found_by_its_token_and_followed() {
     let report = |status| ok(json!({ "submissionRecord": record("mine", status) }));
     server
         .on(RECENT, [ok(json!([record("theirs", 1)])), ok(json!([record("mine", 5)]))])
-        .on("GET /verdicts/5", [report(9), report(4)]);
+        .on("GET /api/verdicts/5", [report(9), report(4)]);
     let link = Some(link(&format!("{}/services/room.html#R/problems/b", server.url), "aizu"));
     let (verdict, stages) = home.submit("aizu", Target { link, id: None, ..target("") }).unwrap();
     assert_eq!(stages, ["Waiting", "Running"]);
     assert_eq!(verdict.outcome, Outcome::Accepted);
     assert_eq!(verdict.details, ["0.12 s", "3000 KB"]);
-    let sent = &server.requests("POST /submissions")[0];
+    let sent = &server.requests("POST /api/submissions")[0];
     let expected = json!({ "problemId": "1281", "language": "Rust", "sourceCode": SOURCE });
     assert_eq!(serde_json::from_str::<Value>(&sent.body).unwrap(), expected);
     assert_eq!(sent.headers["cookie"], "JSESSIONID=abc");
@@ -51,8 +51,8 @@ fn an_earlier_acceptance_does_not_pass_for_this_submission() {
     let report = json!({ "submissionRecord": record("mine", 0), "compileError": "no main" });
     server
         .on(RECENT, [ok("[]")])
-        .on("GET /submission_records/users/me/problems/1281", own)
-        .on("GET /verdicts/5", [ok(report)]);
+        .on("GET /api/submission_records/users/me/problems/1281", own)
+        .on("GET /api/verdicts/5", [ok(report)]);
     let (verdict, _) = home.submit("aizu", target("1281")).unwrap();
     assert_eq!((&*verdict.name, verdict.message.as_deref()), ("Compile Error", Some("no main")));
 }
@@ -60,10 +60,36 @@ fn an_earlier_acceptance_does_not_pass_for_this_submission() {
 #[test]
 fn a_wrong_or_missing_account_names_the_file() {
     let (server, home) = aizu();
-    server.on("POST /session", [status(400, json!([{ "id": 1401, "message": "Unknown user" }]))]);
+    server
+        .on("POST /api/session", [status(400, json!([{ "id": 1401, "message": "Unknown user" }]))]);
     fails(home.submit("aizu", target("1")), &["Unknown user", ".netrc"]);
     fails(home.with_file(".netrc", "").submit("aizu", target("1")), &["machine 127.0.0.1 login"]);
-    assert!(server.requests("POST /submissions").is_empty());
+    assert!(server.requests("POST /api/submissions").is_empty());
+}
+
+#[test]
+fn the_account_is_for_the_api_s_new_host_and_the_old_one_is_explained() {
+    let submitter = |host| {
+        let home =
+            Home::new(&[]).with_file(".netrc", &format!("machine {host} login me password p"));
+        Site::named("aizu").unwrap().submitter(target("1281"), &home.environment)
+    };
+    // With an id, Aizu's destination is known without a request.
+    let destination = submitter("onlinejudge.u-aizu.ac.jp").unwrap().destination().unwrap();
+    assert_eq!(destination.host, "onlinejudge.u-aizu.ac.jp");
+    let change = "change `machine judgeapi.u-aizu.ac.jp` to `machine onlinejudge.u-aizu.ac.jp`";
+    fails(submitter("judgeapi.u-aizu.ac.jp"), &[".netrc", change]);
+}
+
+#[test]
+fn a_reply_with_no_token_may_have_arrived() {
+    let (server, home) = aizu();
+    for reply in unclear_replies(r#"{"token":"mine"}"#) {
+        server.on("POST /api/submissions", [reply]);
+        fails(home.submit("aizu", target("1")), &["may have arrived", "/users/me/submissions"]);
+    }
+    server.on("POST /api/submissions", [status(400, json!([{ "id": 1102, "message": "Stale" }]))]);
+    fails(home.submit("aizu", target("1")), &["refused the submission: Stale"]);
 }
 
 #[test]
@@ -76,7 +102,7 @@ fn samples_come_from_the_list_or_else_from_the_statement() {
     let listed = |input| ok(json!([{ "serial": 1, "in": input, "out": "2\n" }]));
     let cut = listed("1..... (terminated because of the limitation)\n");
     server
-        .on("GET /resources/descriptions/ja/1281", [ok(description)])
+        .on("GET /api/resources/descriptions/ja/1281", [ok(description)])
         .on("GET /data/testcases/samples/1281", [listed("1\n"), ok("[]"), cut]);
     let link = link(&format!("{}/problems/1281", server.url), "aizu");
     let download = || Site::named("aizu").unwrap().statement(&link, &home.environment).unwrap();

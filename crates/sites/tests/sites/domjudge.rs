@@ -1,6 +1,6 @@
 //! DOMjudge.
 
-use crate::home::{Home, SOURCE, fails, target};
+use crate::home::{Home, SOURCE, fails, target, unclear_replies};
 use crate::server::{Answer, Server, ok, status};
 use judge_sites::{Outcome, Target};
 use serde_json::{Value, json};
@@ -73,11 +73,22 @@ fn among_several_contests_one_must_be_named() {
 #[test]
 fn a_refusal_is_given_in_the_site_s_words() {
     let (server, home) = domjudge();
-    server.on(SUBMIT, [status(400, json!({ "code": 400, "message": "Too big." })), ok("Closed")]);
+    server.on(SUBMIT, [status(400, json!({ "code": 400, "message": "Too big." }))]);
     fails(home.submit("domjudge", target("A")), &["refused the submission: Too big."]);
-    fails(home.submit("domjudge", target("A")), &["refused the submission: Closed"]);
     server.on(&format!("{CONTESTS}/3/languages"), [ok("[]")]);
     fails(home.submit("domjudge", target("A")), &["takes no Rust"]);
+}
+
+#[test]
+fn a_reply_with_no_id_may_have_arrived() {
+    let (server, home) = domjudge();
+    for reply in unclear_replies(r#"{"id":91}"#) {
+        server.on(SUBMIT, [reply]);
+        fails(home.submit("domjudge", target("A")), &["may have arrived", "/dj/team "]);
+    }
+    server.on(SUBMIT, [ok("Closed")]);
+    fails(home.submit("domjudge", target("A")), &["Closed", "may have arrived"]);
+    assert!(server.requests(POLL).is_empty());
 }
 
 #[test]

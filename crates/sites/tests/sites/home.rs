@@ -1,5 +1,6 @@
 //! A user's home folder and variables, and the whole way from there to a verdict.
 
+use crate::server::{Answer, ok, status};
 use judge_sites::{Environment, Error, Language, Link, Patience, Profiles, Site, Target, Verdict};
 use std::time::Duration;
 use tempfile::TempDir;
@@ -50,6 +51,20 @@ pub fn target(id: &str) -> Target {
 pub fn link(text: &str, judge: &str) -> Link {
     let profiles = Profiles::built_in();
     Link::new(text, &profiles, profiles.named(judge).ok()).unwrap()
+}
+
+/// Replies to a submission that leave open whether it arrived. `whole` is one that says it did.
+pub fn unclear_replies(whole: &str) -> [Answer; 7] {
+    let cut = &whole[..whole.len() - 2];
+    [
+        ok(""),
+        ok("{}"),
+        ok("<h1>Please wait</h1>"),
+        ok(cut),
+        Answer::Raw(format!("HTTP/1.1 200 OK\r\n\r\n{cut}")),
+        Answer::Raw(format!("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{cut}", whole.len())),
+        status(408, "Request Timeout"),
+    ]
 }
 
 /// Checks that it is an error with all these words, and returns its message.

@@ -1,6 +1,6 @@
 //! Kattis, and through it the faults that are handled alike for every judge.
 
-use crate::home::{Home, SOURCE, fails, link, target};
+use crate::home::{Home, SOURCE, fails, link, target, unclear_replies};
 use crate::server::{Answer, Server, ok, status, with_header};
 use judge_sites::{Error, Outcome, Site, Statement, Target, Verdict};
 use serde_json::json;
@@ -73,13 +73,42 @@ fn only_status_16_is_accepted() {
 }
 
 #[test]
-fn a_reply_without_an_id_is_a_refusal_in_the_judge_s_words() {
+fn a_known_refusal_is_given_in_the_judge_s_words() {
     let (server, home) = kattis();
     server.on("POST /submit", [ok("You are out of submission tokens.<br />Next in 9 seconds.")]);
     fails(submit(&home), &["refused", "tokens.\nNext in 9"]);
     server.on("POST /submit", [status(403, "<h1>No access</h1>")]);
     fails(submit(&home), &["refused", "No access (status 403)"]);
     assert!(server.requests(POLL).is_empty());
+}
+
+#[test]
+fn a_reply_with_no_whole_id_and_no_known_refusal_may_have_arrived() {
+    let (server, home) = kattis();
+    for reply in unclear_replies("Submission received. Submission ID: 771.") {
+        server.on("POST /submit", [reply]);
+        let message = fails(submit(&home), &["may have arrived", "/submissions "]);
+        assert!(!message.contains("refused"), "{message}");
+    }
+    // The cut id is that of someone else's accepted submission.
+    assert!(server.requests(POLL).is_empty());
+}
+
+#[test]
+fn a_denied_poll_leads_to_one_more_login_and_no_second_submission() {
+    for denial in [status(403, ""), status(401, ""), with_header(302, "Location: /login")] {
+        let (server, home) = kattis();
+        let logins = ["first", "second"].map(|id| with_header(200, &format!("Set-Cookie: s={id}")));
+        server.on("POST /login", logins).on("GET /login", [ok("<h1>Log in</h1>")]);
+        server.on(POLL, [denial.clone(), state(16, 3)]);
+        assert_eq!(submit(&home).unwrap().name, "Accepted");
+        assert_eq!(server.requests(POLL)[1].headers["cookie"], "s=second");
+        assert_eq!(server.requests("POST /submit").len(), 1);
+
+        server.on(POLL, [denial]);
+        fails(submit(&home), &["The submission arrived"]);
+        assert_eq!(server.requests("POST /login").len(), 4);
+    }
 }
 
 #[test]
@@ -94,7 +123,7 @@ fn a_lost_reply_is_never_followed_by_a_second_try() {
     for fault in faults {
         let (server, mut home) = kattis();
         home.environment.patience.request = Duration::from_secs(2);
-        server.on("POST /submit", [fault, ok("Submission ID: 77")]);
+        server.on("POST /submit", [fault, ok("Submission ID: 77.")]);
         fails(submit(&home), &["may have arrived", &format!("{}/submissions ", server.url)]);
         assert_eq!(server.requests("POST /submit").len(), 1);
     }

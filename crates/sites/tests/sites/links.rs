@@ -78,6 +78,20 @@ fn links_have_one_identity_exactly_when_they_lead_to_one_problem() {
 }
 
 #[test]
+fn a_whole_contest_s_page_names_no_problem_until_a_title_narrows_it() {
+    let narrowed = |text, title| link(text, "").narrowed_to(title, &Profiles::built_in());
+    for contest in ["contest/1", "gym/100001", "group/x/contest/7"] {
+        let page = format!("https://codeforces.com/{contest}/problems");
+        assert!(!link(&page, "").names_a_problem());
+        let problem = link(&page, "").narrowed_to("C2. Mr. Up - Hard", &Profiles::built_in());
+        assert_eq!(problem.to_string(), format!("https://codeforces.com/{contest}/problem/C2"));
+        assert!(problem.names_a_problem());
+    }
+    assert!(!narrowed("codeforces.com/contest/1/problems", "Going. Gone").names_a_problem());
+    assert_eq!(narrowed("codeforces.com/contest/1/problem/A", "B. Up").id("").unwrap(), "1A");
+}
+
+#[test]
 fn an_id_alone_leads_to_the_submit_page() {
     let profiles = Profiles::built_in();
     let page = |judge, id| {

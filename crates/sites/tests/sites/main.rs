@@ -2,6 +2,7 @@
 
 mod aizu;
 mod companion;
+mod cph_submit;
 mod domjudge;
 mod home;
 mod kattis;

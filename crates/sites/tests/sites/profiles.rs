@@ -11,6 +11,21 @@ fn atcoder_has_all_its_crates() {
 }
 
 #[test]
+fn a_missing_crate_is_the_judge_s_own_or_else_atcoder_s() {
+    let profiles = Profiles::built_in();
+    let find = |import, judge| {
+        let found = profiles.dependency(import, profiles.named(judge).unwrap())?;
+        Some(format!("{} {} {}", found.name, found.version, found.features.join(",")))
+    };
+    assert_eq!(find("ac_library", "kattis").unwrap(), "ac-library-rs 0.2.0 ");
+    assert_eq!(find("rustc_hash", "kattis").unwrap(), "rustc-hash 2.1.1 ");
+    assert_eq!(find("proconio", "yukicoder").unwrap(), "proconio 0.5.0 derive");
+    assert_eq!(find("rand", "dmoj").unwrap(), "rand 0.8 ");
+    assert_eq!(find("chrono", "codingame").unwrap(), "chrono 0.4.41 ");
+    assert_eq!(find("chrono", "atcoder"), None);
+}
+
+#[test]
 fn a_chosen_edition_follows_the_crate_and_an_unknown_one_means_all() {
     let profiles = Profiles::built_in();
     let editions = |judge, own| profiles.named(judge).unwrap().editions_for(own);
@@ -22,6 +37,8 @@ fn a_chosen_edition_follows_the_crate_and_an_unknown_one_means_all() {
     assert_eq!(editions("atcoder", 2021), [2024]);
     assert_eq!(editions("uva", 2024), [2024]);
     assert_eq!(profiles.named("codeforces").unwrap().language_label(2024), "Rust 2024");
+    assert_eq!(profiles.named("codeforces").unwrap().language_id(2018), Some(75));
+    assert_eq!(profiles.named("codeforces").unwrap().language_id(2024), Some(98));
 }
 
 #[test]
@@ -63,6 +80,9 @@ fn a_mistake_in_a_profile_is_named_with_its_table() {
         (json!({ "editions": [2020] }), "`editions` must be"),
         (json!({ "crates": { "rand": "new" } }), "`crates` must be"),
         (json!({ "language": "go" }), "`language` must be"),
+        (json!({ "extension": "yes" }), "`extension`: invalid type"),
+        (json!({ "name": "other" }), "unknown key `name`"),
+        (json!({ "links": [{ "path": "/", "keys": "" }] }), "`links`: unknown field `keys`"),
         (json!(3), "must be a table"),
     ];
     for (table, expected) in mistakes {

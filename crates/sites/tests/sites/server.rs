@@ -11,6 +11,8 @@ use std::thread;
 pub enum Answer {
     /// A status, any header lines, and a body.
     Reply(u16, String, Vec<u8>),
+    /// Sends these bytes as they are, and closes the connection.
+    Raw(String),
     /// Reads the request, and closes the connection.
     HangUp,
     /// Reads the request, and says nothing until the client leaves.
@@ -117,6 +119,7 @@ fn serve(mut stream: &TcpStream, script: &Mutex<Script>) -> Option<()> {
             );
             stream.write_all(&[head.as_bytes(), &body].concat()).ok()
         }
+        Answer::Raw(text) => stream.write_all(text.as_bytes()).ok(),
         Answer::HangUp => None,
         Answer::Stall => reader.read(&mut [0]).ok().map(drop),
     }

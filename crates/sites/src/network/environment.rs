@@ -1,7 +1,7 @@
 //! What is taken from the user's machine, gathered so that a test can supply its own.
 
-use crate::error::{Error, Result};
-use crate::web::Url;
+use crate::Url;
+use crate::network::error::{Error, Result};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -21,7 +21,7 @@ pub struct Patience {
     pub request: Duration,
     /// For the verdict.
     pub verdict: Duration,
-    /// Between two polls, at first. It grows to twenty times this while nothing changes.
+    /// Between two polls, at first. It grows while the submission's status stays the same.
     pub pause: Duration,
 }
 
@@ -41,7 +41,7 @@ impl Environment {
             Some((name.into_string().ok()?, value.into_string().ok()?))
         });
         Environment {
-            // Never the current folder, where a stranger's workspace could name the hosts.
+            // A relative home would let a downloaded workspace supply its own `.kattisrc`.
             home: std::env::home_dir().filter(|home| home.is_absolute()).unwrap_or("/".into()),
             site_wide: "/usr/local/etc".into(),
             variables: variables.collect(),

@@ -1,25 +1,28 @@
 //! DOMjudge, through its API, with the settings that its own client reads.
 
-use super::{Receipt, Session, State, no_id, pending, verdict};
-use crate::Outcome::{Accepted, Rejected, Undecided};
-use crate::account::netrc;
-use crate::error::{Error, Result};
-use crate::web::{Body, Client, Url, text_of};
-use crate::{Destination, Environment, Source, Target};
+use super::no_id;
+use crate::Url;
+use crate::network::account::netrc::Netrc;
+use crate::network::environment::Environment;
+use crate::network::error::{Error, Result};
+use crate::network::submission::Outcome::{Accepted, Rejected, Undecided};
+use crate::network::submission::{Destination, Receipt, Session, State, Target, Verdict};
+use crate::network::web::{Body, Client, text_of};
 use serde_json::Value;
 
 struct Domjudge {
     client: Client,
     base: Url,
     user: Option<String>,
+    /// What to say if the account is missing or wrong.
     advice: String,
     target: Target,
-    choice: Option<Choice>,
+    ids: Option<Ids>,
 }
 
-/// The server's ids.
+/// What the server calls the contest, problem and language of the submission.
 #[derive(Clone)]
-struct Choice {
+struct Ids {
     contest: String,
     problem: String,
     language: String,
@@ -37,17 +40,21 @@ pub fn session(mut target: Target, environment: &Environment) -> Result<Box<dyn 
         return Err(no_id("domjudge"));
     }
     // With no account the site may still know the team, by its IP address.
-    let (account, advice) = netrc::find(environment, &base)?;
+    let netrc = Netrc::read(environment)?;
+    let (account, advice) = (netrc.account(&base)?, netrc.advice(&base));
     let password = account.as_ref().map(|account| account.password.as_str());
-    let mut client = Client::confined(environment.patience.request, &[&base], password.as_slice());
+    let mut client =
+        Client::for_account(environment.patience.request, &[&base], password.as_slice());
     if let Some(account) = &account {
         client = client.with_basic_authorization(&account.user, &account.password);
     }
-    let in_link = target.part("contest");
-    let implied = environment.variable("SUBMITCONTEST").or(in_link).map(String::from);
-    (target.id, target.contest) = (target.id(), target.contest.or(implied));
+    if target.contest.is_none() {
+        let contest = environment.variable("SUBMITCONTEST").or(target.capture("contest"));
+        target.contest = contest.map(String::from);
+    }
+    target.id = target.id();
     let user = account.map(|account| account.user);
-    Ok(Box::new(Domjudge { client, base, user, advice, target, choice: None }))
+    Ok(Box::new(Domjudge { client, base, user, advice, target, ids: None }))
 }
 
 pub fn page(environment: &Environment) -> Option<Url> {
@@ -124,11 +131,11 @@ impl Domjudge {
         })
     }
 
-    fn choice(&mut self) -> Result<Choice> {
-        if self.choice.is_none() {
+    fn ids(&mut self) -> Result<Ids> {
+        if self.ids.is_none() {
             self.destination()?;
         }
-        Ok(self.choice.clone().expect("finding the destination makes the choice"))
+        Ok(self.ids.clone().expect("`destination` looks the ids up"))
     }
 }
 
@@ -137,8 +144,8 @@ impl Session for Domjudge {
         let id = |item: &Value| text_of(&item["id"]).unwrap_or_default();
         let contest = self.contest()?;
         let (problem, language) = (self.problem(&id(&contest))?, self.language(&id(&contest))?);
-        self.choice =
-            Some(Choice { contest: id(&contest), problem: id(&problem), language: id(&language) });
+        self.ids =
+            Some(Ids { contest: id(&contest), problem: id(&problem), language: id(&language) });
         Ok(Destination {
             host: self.base.authority(),
             user: self.user.clone(),
@@ -148,26 +155,34 @@ impl Session for Domjudge {
         })
     }
 
-    fn send(&mut self, source: &Source) -> Result<Receipt> {
-        let Choice { contest, problem, language } = self.choice()?;
-        let body =
-            Body::multipart(&[("problem", &problem), ("language", &language)], "code[]", source);
-        let (url, team) = (self.api(&[&contest, "submissions"]), self.base.join(&["team"]));
-        let reply =
-            self.client.submit(&url, &body, &team.to_string()).map_err(|error| match error {
-                // The lists may be public, and then this is the first request that needs the account.
-                Error::Refused { words } if self.user.is_none() => {
-                    Error::Refused { words: format!("{words}\n{}", self.advice) }
-                }
-                error => error,
-            })?;
-        let id = reply.json().ok().and_then(|receipt: Value| text_of(&receipt["id"]));
-        let id = id.ok_or_else(|| reply.refusal())?;
-        Ok(Receipt { page: team.join(&["submission", &id]).to_string(), id })
+    /// Every request carries the account, so there is no login.
+    fn log_in(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn submissions_page(&self) -> String {
+        self.base.join(&["team"]).to_string()
+    }
+
+    fn send(&mut self, source: &str) -> Result<Receipt> {
+        let Ids { contest, problem, language } = self.ids()?;
+        let fields = [("problem", problem.as_str()), ("language", &language)];
+        let body = Body::multipart(&fields, "code[]", source, self.target.language);
+        let (url, page) = (self.api(&[&contest, "submissions"]), self.submissions_page());
+        match self.client.submit(&url, &body, &page, |reply| reply.id_under("id")) {
+            Ok(id) => {
+                Ok(Receipt { page: self.base.join(&["team", "submission", &id]).to_string(), id })
+            }
+            // The lists may be public, and then this is the first request that needs the account.
+            Err(Error::Refused { message }) if self.user.is_none() => {
+                Err(Error::Refused { message: format!("{message}\n{}", self.advice) })
+            }
+            Err(error) => Err(error),
+        }
     }
 
     fn poll(&mut self, id: &str) -> Result<State> {
-        let contest = self.choice()?.contest;
+        let contest = self.ids()?.contest;
         let query: String = form_urlencoded::byte_serialize(id.as_bytes()).collect();
         let url = self.api(&[&contest, "judgements"]).with_query(format!("submission_id={query}"));
         let reply = self.client.get(&url)?;
@@ -177,22 +192,24 @@ impl Session for Domjudge {
                 && judgement["valid"] != false
         };
         let Some(judgement) = reply.json::<Vec<Value>>()?.into_iter().rfind(counts) else {
-            return Ok(pending("Waiting"));
+            return Ok(State::pending("Waiting"));
         };
         let mut verdict = match judgement["judgement_type_id"].as_str() {
-            None => return Ok(pending("Running")),
-            Some("AC") => verdict(Accepted, "Accepted"),
-            Some("WA") => verdict(Rejected, "Wrong Answer"),
-            Some("TLE") => verdict(Rejected, "Time Limit Exceeded"),
-            Some("RTE") => verdict(Rejected, "Run-Time Error"),
-            Some("MLE") => verdict(Rejected, "Memory Limit Exceeded"),
-            Some("OLE") => verdict(Rejected, "Output Limit Exceeded"),
-            Some("CE") => verdict(Rejected, "Compile Error"),
-            Some("NO") => verdict(Rejected, "No Output"),
-            Some("PE") => verdict(Rejected, "Presentation Error"),
-            Some("JE") => verdict(Undecided, "Judge Error"),
-            Some("IE") => verdict(Undecided, "Import Error"),
-            Some(other) => verdict(Undecided, format!("Unknown verdict {}", reply.quote(other))),
+            None => return Ok(State::pending("Running")),
+            Some("AC") => Verdict::new(Accepted, "Accepted"),
+            Some("WA") => Verdict::new(Rejected, "Wrong Answer"),
+            Some("TLE") => Verdict::new(Rejected, "Time Limit Exceeded"),
+            Some("RTE") => Verdict::new(Rejected, "Run-Time Error"),
+            Some("MLE") => Verdict::new(Rejected, "Memory Limit Exceeded"),
+            Some("OLE") => Verdict::new(Rejected, "Output Limit Exceeded"),
+            Some("CE") => Verdict::new(Rejected, "Compile Error"),
+            Some("NO") => Verdict::new(Rejected, "No Output"),
+            Some("PE") => Verdict::new(Rejected, "Presentation Error"),
+            Some("JE") => Verdict::new(Undecided, "Judge Error"),
+            Some("IE") => Verdict::new(Undecided, "Import Error"),
+            Some(other) => {
+                Verdict::new(Undecided, format!("Unknown verdict {}", reply.quote(other)))
+            }
         };
         verdict.details.extend(judgement["max_run_time"].as_f64().map(|time| format!("{time} s")));
         Ok(State::Done(verdict))

@@ -1,6 +1,6 @@
 //! What a POST carries.
 
-use crate::Source;
+use crate::Language;
 
 pub struct Body {
     pub(super) content_type: String,
@@ -17,15 +17,21 @@ impl Body {
         Body { content_type: "application/x-www-form-urlencoded".into(), text }
     }
 
-    /// Fields and one file. ureq's own would add a table of every file type to the first build.
-    pub fn multipart(fields: &[(&str, &str)], file_field: &str, source: &Source) -> Body {
+    /// Fields and one source file. ureq's multipart feature would add a table of every file type to
+    /// the build.
+    pub fn multipart(
+        fields: &[(&str, &str)],
+        file_field: &str,
+        source: &str,
+        language: Language,
+    ) -> Body {
         let mut parts: Vec<String> =
             fields.iter().map(|(name, value)| format!("name=\"{name}\"\r\n\r\n{value}")).collect();
         parts.push(format!(
             "name=\"{file_field}\"; filename=\"main.{}\"\r\n\
              Content-Type: application/octet-stream\r\n\r\n{}",
-            source.language.extension(),
-            source.text
+            language.extension(),
+            source
         ));
         let boundary = (0u64..)
             .map(|number| format!("judge-boundary-{number:016x}"))

@@ -1,12 +1,13 @@
 //! What a judge answered, and how to quote it.
 
-use super::{Url, html};
-use crate::error::{Error, Result};
+use super::html;
+use crate::Url;
+use crate::network::error::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::borrow::Cow;
 
-const LONGEST_WORDS: usize = 1000;
+const LONGEST_MESSAGE: usize = 1000;
 const LONGEST_QUOTE: usize = 20_000;
 
 /// A server may repeat what it was sent, so these are taken out of whatever it says.
@@ -22,7 +23,7 @@ impl Secrets {
                 self.0.push(spelling.into());
             }
         }
-        // One may be part of another.
+        // Longest first, as one may be part of another.
         self.0.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
     }
 
@@ -35,18 +36,20 @@ pub struct Reply {
     url: String,
     pub(super) status: u16,
     pub bytes: Vec<u8>,
+    /// Whether it comes from another address than the one that was asked.
+    pub was_redirected: bool,
     secrets: Secrets,
 }
 
 impl Reply {
     pub(super) fn new(url: &Url, status: u16, bytes: Vec<u8>, secrets: Secrets) -> Reply {
-        Reply { url: secrets.hide(&url.to_string()), status, bytes, secrets }
+        Reply { url: secrets.hide(&url.to_string()), status, bytes, was_redirected: false, secrets }
     }
 
     pub(super) fn successful(self) -> Result<Reply> {
         match self.status {
             200..300 => Ok(self),
-            status => Err(Error::Status { words: self.words(), url: self.url, status }),
+            status => Err(Error::Status { message: self.message(), url: self.url, status }),
         }
     }
 
@@ -60,21 +63,38 @@ impl Reply {
     }
 
     pub fn unexpected(&self, cause: impl AsRef<str>) -> Error {
-        Error::Unexpected { url: self.url.clone(), cause: self.cut(cause.as_ref(), LONGEST_WORDS) }
+        Error::Unexpected {
+            url: self.url.clone(),
+            cause: self.shorten(cause.as_ref(), LONGEST_MESSAGE),
+        }
     }
 
-    /// For a reply to a submission that holds no id.
+    /// For a reply in which the judge says that it did not take the submission.
     pub fn refusal(&self) -> Error {
-        Error::Refused { words: self.words() }
+        Error::Refused { message: self.message() }
     }
 
-    /// A part of this reply, fit to be shown.
+    /// For a reply to a submission that neither gives its id nor refuses it.
+    pub fn lacks_id(&self) -> Error {
+        match self.message().as_str() {
+            "" => self.unexpected("it is empty"),
+            message => self.unexpected(format!("it has no complete submission id: {message}")),
+        }
+    }
+
+    /// The submission's id, from a reply in JSON.
+    pub fn id_under(&self, key: &str) -> Result<String> {
+        let json: Value = self.json().unwrap_or_default();
+        text_of(&json[key]).ok_or_else(|| self.lacks_id())
+    }
+
+    /// A part of this reply, shortened and without the user's secrets.
     pub fn quote(&self, text: &str) -> String {
-        self.cut(text, LONGEST_QUOTE)
+        self.shorten(text, LONGEST_QUOTE)
     }
 
     /// The message for a person: JSON's `message` fields, or else the text without its markup.
-    fn words(&self) -> String {
+    fn message(&self) -> String {
         let json: Value = serde_json::from_slice(&self.bytes).unwrap_or_default();
         let items = json.as_array().map_or(std::slice::from_ref(&json), Vec::as_slice);
         let messages: Vec<_> = items.iter().filter_map(|item| item["message"].as_str()).collect();
@@ -84,10 +104,10 @@ impl Reply {
             messages.join("\n")
         };
         let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        self.cut(&lines.join("\n"), LONGEST_WORDS)
+        self.shorten(&lines.join("\n"), LONGEST_MESSAGE)
     }
 
-    fn cut(&self, text: &str, longest: usize) -> String {
+    fn shorten(&self, text: &str, longest: usize) -> String {
         let text = self.secrets.hide(text);
         match text.char_indices().nth(longest) {
             Some((end, _)) => format!("{}…", &text[..end]),

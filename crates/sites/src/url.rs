@@ -1,22 +1,21 @@
-//! An http or https address. The `http` crate parses it: the `url` crate would bring the whole of
-//! Unicode's domain-name tables into the first build, for hosts that no judge has.
+//! An http or https address. The `url` crate would bring all of Unicode's domain-name tables into
+//! the first build, for hosts that no judge has.
 
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::fmt;
-use std::net::IpAddr;
-use ureq::http::Uri;
+use std::net::{IpAddr, Ipv6Addr};
 
 /// What a browser escapes in an address that is typed.
-const TYPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
-const SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+const ESCAPED_IN_ADDRESS: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
+const ESCAPED_IN_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
-/// A name and password before the host are dropped, so they are never shown or stored.
+/// A user name and password before the host are dropped, so they are never shown or stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Url {
     is_secure: bool,
     /// In lower case.
     pub host: String,
-    /// `None` for the scheme's own.
+    /// `None` for the scheme's default port.
     pub port: Option<u16>,
     pub path: String,
     pub query: String,
@@ -26,26 +25,23 @@ pub struct Url {
 impl Url {
     /// With no scheme it is https.
     pub fn parse(text: &str) -> Option<Url> {
-        let text = utf8_percent_encode(text.trim(), TYPED).to_string();
+        let text = utf8_percent_encode(text.trim(), ESCAPED_IN_ADDRESS).to_string();
         let (text, fragment) = text.split_once('#').unwrap_or((&text, ""));
-        let scheme = if has_scheme(text) { "" } else { "https://" };
-        let uri: Uri = format!("{scheme}{text}").parse().ok()?;
-        let (is_secure, usual_port) = match uri.scheme_str()? {
+        let (text, query) = text.split_once('?').unwrap_or((text, ""));
+        let (scheme, text) = split_scheme(text).unwrap_or(("https", text));
+        let (is_secure, default_port) = match scheme.to_ascii_lowercase().as_str() {
             "https" => (true, 443),
             "http" => (false, 80),
             _ => return None,
         };
-        let host = uri.host().filter(|host| !host.is_empty())?;
-        // `Uri` takes a port that is no number for none at all.
-        if uri.port().is_none() && !uri.authority()?.as_str().ends_with(host) {
-            return None;
-        }
+        let (authority, path) = text.split_once('/').unwrap_or((text, ""));
+        let (host, port) = split_authority(authority)?;
         Some(Url {
             is_secure,
             host: host.to_ascii_lowercase(),
-            port: uri.port_u16().filter(|&port| port != usual_port),
-            path: uri.path().into(),
-            query: uri.query().unwrap_or("").into(),
+            port: port.filter(|&port| port != default_port),
+            path: format!("/{path}"),
+            query: query.into(),
             fragment: fragment.into(),
         })
     }
@@ -68,7 +64,7 @@ impl Url {
         let mut path = self.path.trim_end_matches('/').to_string();
         for segment in segments {
             path.push('/');
-            path.extend(utf8_percent_encode(segment, SEGMENT));
+            path.extend(utf8_percent_encode(segment, ESCAPED_IN_SEGMENT));
         }
         Url { path, query: String::new(), fragment: String::new(), ..self.clone() }
     }
@@ -84,7 +80,7 @@ impl Url {
             [b'/', b'/', ..] => format!("{}:{location}", origin.split(':').next()?),
             [b'/', ..] => format!("{origin}{location}"),
             [b'?', ..] => format!("{origin}{}{location}", self.path),
-            _ if has_scheme(location) => location.into(),
+            _ if split_scheme(location).is_some() => location.into(),
             _ => {
                 let folder = self.path.rsplit_once('/').map_or("", |(folder, _)| folder);
                 format!("{origin}{folder}/{location}")
@@ -103,8 +99,26 @@ impl Url {
     }
 }
 
-fn has_scheme(text: &str) -> bool {
-    text.split_once("://").is_some_and(|(scheme, _)| !scheme.contains(['/', '?']))
+fn split_scheme(text: &str) -> Option<(&str, &str)> {
+    text.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?']))
+}
+
+/// The host and port of `USER:PASSWORD@HOST:PORT`, if they are valid.
+fn split_authority(authority: &str) -> Option<(&str, Option<u16>)> {
+    // A browser reads a backslash as a slash, and so would see another host.
+    if authority.contains('\\') {
+        return None;
+    }
+    let address = authority.rsplit('@').next()?;
+    let (host, port) = match address.rsplit_once(':') {
+        Some((host, port)) if !address.ends_with(']') => (host, Some(port.parse().ok()?)),
+        _ => (address, None),
+    };
+    let is_name = !host.is_empty()
+        && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    let in_brackets = host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let is_ipv6 = in_brackets.is_some_and(|address| address.parse::<Ipv6Addr>().is_ok());
+    (is_name || is_ipv6).then_some((host, port))
 }
 
 impl fmt::Display for Url {
@@ -128,7 +142,10 @@ mod tests {
         let tidy = |text| Url::parse(text).map(|url| url.to_string());
         assert_eq!(tidy(" HTTP://me:pw@Host:80/a b?x#y\n").unwrap(), "http://host/a%20b?x#y");
         assert_eq!(tidy("host:8/?next=http://x").unwrap(), "https://host:8/?next=http://x");
-        for wrong in ["", "file:///etc/passwd", "javascript:alert(1)", "http://host:99999/"] {
+        assert_eq!(tidy("http://[::1]:8?a=/b").unwrap(), "http://[::1]:8/?a=/b");
+        let bad_hosts = ["http://host:99999/", "http://a\\@b/", "http://a b/", "http://[x]/", "é"];
+        for wrong in ["", "file:///etc/passwd", "javascript:alert(1)"].into_iter().chain(bad_hosts)
+        {
             assert_eq!(tidy(wrong), None, "{wrong}");
         }
     }

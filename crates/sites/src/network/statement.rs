@@ -6,7 +6,7 @@ use crate::Link;
 pub struct Statement {
     pub title: String,
     pub contest: Option<String>,
-    /// The name of its profile.
+    /// The name of its judge's profile.
     pub judge: Option<String>,
     /// DOMjudge gives none.
     pub link: Option<Link>,
@@ -15,10 +15,10 @@ pub struct Statement {
     /// In MiB.
     pub memory_limit: Option<f64>,
     pub is_interactive: bool,
-    /// In place of stdin, as the page names it.
+    /// The file to read in place of stdin, as the page names it.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
-    /// None if it is interactive: a dialogue would fail as an input and an answer.
+    /// Empty if it is interactive, as a sample dialogue is not an input and an answer.
     pub samples: Vec<Case>,
 }
 
@@ -32,7 +32,7 @@ pub struct Case {
 const LONGEST_SLUG: usize = 48;
 
 impl Statement {
-    /// Such as `abc400-a`. It may yet be taken, or no valid name.
+    /// Such as `abc400-a`. The caller checks that it is a free and valid name.
     pub fn crate_name(&self) -> String {
         slug(&self.link.as_ref().and_then(|link| link.name(&self.title)).unwrap_or_else(|| {
             format!("{:.24} {}", slug(self.contest.as_deref().unwrap_or("")), self.title)

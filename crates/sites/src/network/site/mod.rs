@@ -4,12 +4,12 @@ mod aizu;
 mod domjudge;
 mod kattis;
 
-use crate::error::{Error, Result};
-use crate::web::{Client, Url};
-use crate::{
-    Case, Destination, Environment, Link, Outcome, Progress, Source, Statement, Submitter, Target,
-    Verdict,
-};
+use super::environment::Environment;
+use super::error::{Error, Result};
+use super::statement::{Case, Statement};
+use super::submission::{Session, Submitter, Target};
+use super::web::Client;
+use crate::{Link, Url};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -25,8 +25,8 @@ pub struct Site {
     session: fn(Target, &Environment) -> Result<Box<dyn Session>>,
     statement: Option<Download<Statement>>,
     tests: Option<Download<Vec<RemoteCase>>>,
-    /// The submit page, where the user's settings tell it and a link does not.
-    pub(crate) page: Option<fn(&Environment) -> Option<Url>>,
+    /// The submit page, for a judge whose address is in the user's settings and not in a link.
+    pub(super) page: Option<fn(&Environment) -> Option<Url>>,
 }
 
 static SITES: [Site; 3] = [
@@ -56,24 +56,6 @@ static SITES: [Site; 3] = [
     },
 ];
 
-/// One account's dealings with one judge over one problem.
-pub(crate) trait Session {
-    fn destination(&mut self) -> Result<Destination>;
-    /// Must post the file through [`Client::submit`].
-    fn send(&mut self, source: &Source) -> Result<Receipt>;
-    fn poll(&mut self, id: &str) -> Result<State>;
-}
-
-pub(crate) struct Receipt {
-    pub id: String,
-    pub page: String,
-}
-
-pub(crate) enum State {
-    Pending(Progress),
-    Done(Verdict),
-}
-
 impl Site {
     /// `None` for a judge that only a browser can reach.
     pub fn named(judge: &str) -> Option<&'static Site> {
@@ -82,9 +64,7 @@ impl Site {
 
     /// Finds the user's account, without the network.
     pub fn submitter(&self, target: Target, environment: &Environment) -> Result<Submitter> {
-        let language = target.language;
-        let session = (self.session)(target, environment)?;
-        Ok(Submitter { session, patience: environment.patience, language })
+        Ok(Submitter::new((self.session)(target, environment)?, environment.patience))
     }
 
     pub fn has_statements(&self) -> bool {
@@ -138,14 +118,6 @@ impl RemoteCase {
         };
         Ok(Case { input: file(&self.files[0])?, answer: file(&self.files[1])? })
     }
-}
-
-fn pending(stage: &'static str) -> State {
-    State::Pending(Progress { stage, cases: None })
-}
-
-fn verdict(outcome: Outcome, name: impl Into<String>) -> Verdict {
-    Verdict { outcome, name: name.into(), details: Vec::new(), message: None }
 }
 
 fn no_id(judge: &str) -> Error {

@@ -1,9 +1,9 @@
-//! The files in which users keep their accounts. No message ever quotes one.
+//! The files in which users keep their accounts. They hold secrets, so no error quotes them.
 
 pub mod kattisrc;
 pub mod netrc;
 
-use crate::error::{Error, Result};
+use crate::network::error::{Error, Result};
 use std::io::ErrorKind;
 use std::path::Path;
 

@@ -1,7 +1,10 @@
 //! Leaves a submission to the user's browser. The desktop's own programs do the work: a clipboard
 //! on X11 or Wayland needs a process that outlives this one, which a library cannot give.
 
-use crate::{Environment, Link, Profile, Profiles, Site, Target};
+use crate::network::environment::Environment;
+use crate::network::site::Site;
+use crate::network::submission::Target;
+use crate::{Profile, Profiles};
 use std::fs::File;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -28,9 +31,7 @@ pub fn page(
     if let Some(page) = Site::named(&judge.name).and_then(|site| site.page?(environment)) {
         return Some(page.to_string());
     }
-    let is_its = |link: &Link| target.id.is_none() || link.id(&target.title) == target.id;
-    let link = target.link.clone().filter(is_its);
-    let link = link.or_else(|| Link::of_id(target.id.as_ref()?, profiles, judge));
+    let link = target.problem_link(judge, profiles);
     link.map(|link| link.submit_page()).or_else(|| judge.submit_page_of(target.id.as_deref()))
 }
 
@@ -59,14 +60,15 @@ pub fn open(page: &str, environment: &Environment) -> bool {
             words.push("%s".into());
         }
         let words: Vec<String> = words.iter().map(|word| word.replace("%s", page)).collect();
-        // One that is still running is the browser itself.
+        // An opener exits at once. A command that goes on running is the browser itself.
         start(&words, Stdio::null()).is_some_and(|mut child| {
             succeeds_within(&mut child, Duration::from_secs(1)).unwrap_or(true)
         })
     })
 }
 
-/// It gets none of our streams, and no Ctrl-C, as it may stay long after we end.
+/// The program may outlive this one, so it gets none of our streams and its own process group,
+/// which Ctrl-C does not reach.
 fn start(words: &[impl AsRef<str>], input: Stdio) -> Option<Child> {
     let mut words = words.iter().map(AsRef::as_ref);
     let mut command = Command::new(words.next()?);
@@ -75,9 +77,9 @@ fn start(words: &[impl AsRef<str>], input: Stdio) -> Option<Child> {
 }
 
 /// `None` if it is still running.
-fn succeeds_within(child: &mut Child, patience: Duration) -> Option<bool> {
+fn succeeds_within(child: &mut Child, timeout: Duration) -> Option<bool> {
     let start = Instant::now();
-    while start.elapsed() < patience {
+    while start.elapsed() < timeout {
         match child.try_wait() {
             Ok(None) => thread::sleep(Duration::from_millis(10)),
             ended => {

@@ -1,8 +1,9 @@
 //! `~/.netrc`: a login and a password for each machine.
 
-use crate::Environment;
-use crate::error::{Error, Result};
-use crate::web::Url;
+use crate::Url;
+use crate::network::environment::Environment;
+use crate::network::error::{Error, Result};
+use std::path::PathBuf;
 
 #[derive(Default)]
 pub struct Account {
@@ -10,21 +11,42 @@ pub struct Account {
     pub password: String,
 }
 
-/// The account for exactly this host, if there is one, and the advice to give if it is needed and
-/// missing or wrong. A `default` entry names no host, so it is never sent anywhere.
-pub fn find(environment: &Environment, url: &Url) -> Result<(Option<Account>, String)> {
-    let path = environment.variable("NETRC").map_or(environment.home.join(".netrc"), Into::into);
-    let advice = format!(
-        "{} needs the line `machine {} login USER password PASSWORD`, with your account there",
-        path.display(),
-        url.host
-    );
-    let text = super::read(&path)?.unwrap_or_default();
-    let account = entry(&text, &url.authority()).or_else(|| entry(&text, &url.host));
-    if account.as_ref().is_some_and(|found| found.user.is_empty() || found.password.is_empty()) {
-        return Err(Error::Setup(format!("the login or the password is missing: {advice}")));
+/// A missing file counts as an empty one.
+pub struct Netrc {
+    pub path: PathBuf,
+    text: String,
+}
+
+impl Netrc {
+    pub fn read(environment: &Environment) -> Result<Netrc> {
+        let path =
+            environment.variable("NETRC").map_or(environment.home.join(".netrc"), Into::into);
+        Ok(Netrc { text: super::read(&path)?.unwrap_or_default(), path })
     }
-    Ok((account, advice))
+
+    /// The account for exactly this host. A `default` entry names no host, so it is never used.
+    pub fn account(&self, url: &Url) -> Result<Option<Account>> {
+        match entry(&self.text, &url.authority()).or_else(|| entry(&self.text, &url.host)) {
+            Some(account) if account.user.is_empty() || account.password.is_empty() => {
+                let advice = self.advice(url);
+                Err(Error::Setup(format!("the login or the password is missing: {advice}")))
+            }
+            account => Ok(account),
+        }
+    }
+
+    pub fn has_machine(&self, host: &str) -> bool {
+        entry(&self.text, host).is_some()
+    }
+
+    /// What to tell the user if the account for this host is missing or wrong.
+    pub fn advice(&self, url: &Url) -> String {
+        format!(
+            "{} needs the line `machine {} login USER password PASSWORD`, with your account there",
+            self.path.display(),
+            url.host
+        )
+    }
 }
 
 fn entry(text: &str, host: &str) -> Option<Account> {
@@ -49,7 +71,7 @@ fn entry(text: &str, host: &str) -> Option<Account> {
     found
 }
 
-/// The text that is left.
+/// Splits the file into words. It holds the text that is not yet read.
 struct Words<'a>(&'a str);
 
 impl Words<'_> {
@@ -88,7 +110,7 @@ mod tests {
     use super::entry;
 
     #[test]
-    fn only_the_entry_of_the_very_host_is_read() {
+    fn only_the_entry_for_exactly_that_host_is_read() {
         let text = "# machine a login no\r\nmachine b.a login machine password a\r\n\
             macdef init\r\nmachine a login no password no\r\n\r\n\
             machine A\r\n\tpassword \"p \\\"q\" # note\r\n\tlogin #me\r\n\

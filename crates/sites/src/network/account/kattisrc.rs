@@ -1,8 +1,8 @@
 //! `~/.kattisrc`: the INI file that Kattis hands out.
 
-use crate::Environment;
-use crate::error::{Error, Result};
-use crate::web::Url;
+use crate::Url;
+use crate::network::environment::Environment;
+use crate::network::error::{Error, Result};
 use std::collections::HashMap;
 
 pub struct Account {
@@ -17,7 +17,7 @@ pub struct Account {
 /// Values by `section.key`, in lower case.
 type Values = HashMap<String, String>;
 
-/// `origin` is where a missing file can be had.
+/// `origin` is the Kattis site that an error tells the user to download the file from.
 pub fn find(environment: &Environment, origin: &str) -> Result<Account> {
     let path = environment.home.join(".kattisrc");
     let wrong = |fault: &str| {
@@ -26,13 +26,13 @@ pub fn find(environment: &Environment, origin: &str) -> Result<Account> {
             path.display()
         ))
     };
-    let own = super::read(&path)?.ok_or_else(|| wrong("is missing"))?;
+    let personal = super::read(&path)?.ok_or_else(|| wrong("is missing"))?;
     let mut values = Values::new();
     // Kattis's own client reads this first, and contest machines name their host in it.
     let shared = environment.site_wide.join("kattisrc");
     parse(&super::read(&shared)?.unwrap_or_default(), &mut values)
         .map_err(|fault| Error::Setup(format!("{} {fault}", shared.display())))?;
-    parse(&own, &mut values).map_err(|fault| wrong(&fault))?;
+    parse(&personal, &mut values).map_err(|fault| wrong(&fault))?;
 
     let secrets: Vec<_> = ["token", "password"]
         .into_iter()

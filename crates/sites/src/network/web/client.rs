@@ -1,9 +1,11 @@
 //! Every request goes through here, which gives it a time-out and a size limit, and keeps an
 //! account's secrets to the origins that its file names.
 
-use super::reply::Secrets;
-use super::{Body, Reply, Url, tls};
-use crate::error::{Error, Result};
+use super::body::Body;
+use super::reply::{Reply, Secrets};
+use super::tls;
+use crate::Url;
+use crate::network::error::{Error, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -13,15 +15,18 @@ use ureq::{Agent, Timeout};
 
 const MOST_REDIRECTS: usize = 5;
 const LARGEST_PAGE: u64 = 8 << 20;
-/// How many times the patience for a page a large file gets, as long as it keeps coming.
-const FILE_PATIENCE: u32 = 20;
+/// A large file may take this many times as long as a page, as long as it keeps coming.
+const FILE_TIMEOUT_FACTOR: u32 = 20;
+/// The statuses by which a judge turns a submission down. Any other, such as a gateway's time-out,
+/// leaves open whether the judge has it.
+const REFUSING_STATUSES: [u16; 9] = [400, 401, 403, 404, 405, 413, 415, 422, 429];
 
 pub struct Client {
     agent: Agent,
     user_agent: &'static str,
     timeout: Duration,
     /// The only origins that may be asked, once there are secrets.
-    confined_to: Option<Vec<String>>,
+    allowed_origins: Option<Vec<String>>,
     authorization: Option<String>,
     /// Kept by hand, as ureq's jar needs the `url` crate. They live only as long as this client.
     cookies: BTreeMap<String, String>,
@@ -29,7 +34,7 @@ pub struct Client {
 }
 
 #[derive(Clone, Copy)]
-struct Bounds {
+struct Limits {
     bytes: u64,
     time: Duration,
 }
@@ -47,17 +52,17 @@ impl Client {
             agent: config.build().new_agent(),
             user_agent: concat!("judge/", env!("CARGO_PKG_VERSION")),
             timeout,
-            confined_to: None,
+            allowed_origins: None,
             authorization: None,
             cookies: BTreeMap::new(),
             secrets: Secrets::default(),
         }
     }
 
-    /// For an account. It asks no origin but those of `urls`, and hides `secrets` in what they say.
-    pub fn confined(timeout: Duration, urls: &[&Url], secrets: &[&str]) -> Client {
+    /// Asks no origin but those of `urls`, and hides `secrets` in what they say.
+    pub fn for_account(timeout: Duration, urls: &[&Url], secrets: &[&str]) -> Client {
         let mut client = Client::new(timeout);
-        client.confined_to = Some(urls.iter().map(|url| url.origin()).collect());
+        client.allowed_origins = Some(urls.iter().map(|url| url.origin()).collect());
         secrets.iter().for_each(|secret| client.secrets.add(secret));
         client
     }
@@ -73,52 +78,60 @@ impl Client {
     }
 
     pub fn get(&mut self, url: &Url) -> Result<Reply> {
-        self.follow(url, None, self.page_bounds())
+        self.follow(url, None, self.page_limits())
     }
 
     pub fn get_file(&mut self, url: &Url, largest: u64) -> Result<Reply> {
-        self.follow(url, None, Bounds { bytes: largest, time: self.timeout * FILE_PATIENCE })
+        self.follow(url, None, Limits { bytes: largest, time: self.timeout * FILE_TIMEOUT_FACTOR })
     }
 
     /// For what does no harm if it is done twice, such as logging in.
     pub fn post(&mut self, url: &Url, body: &Body) -> Result<Reply> {
-        self.follow(url, Some(body), self.page_bounds())
+        self.follow(url, Some(body), self.page_limits())
     }
 
-    /// Posts a submission, exactly once: not even a redirect is followed. Unless the judge clearly
-    /// took or refused it, the error says to look at `page`.
-    pub fn submit(&mut self, url: &Url, body: &Body, page: &str) -> Result<Reply> {
-        // A kept connection may have been closed at the other end, which looks like a lost reply.
+    /// Posts a submission, exactly once: not even a redirect is followed. `read_id` takes its id
+    /// from the reply. Unless the judge clearly took or refused it, the error says to look at `page`.
+    pub fn submit(
+        &mut self,
+        url: &Url,
+        body: &Body,
+        page: &str,
+        read_id: impl FnOnce(&Reply) -> Result<String>,
+    ) -> Result<String> {
+        // A new connection, as an old one that the judge has closed would look like a lost reply.
         self.agent = self.agent.config().new_agent();
-        let reply = self.exchange(url, Some(body), self.page_bounds());
-        reply.and_then(|(reply, _)| reply.successful()).map_err(|error| match error {
-            Error::Unreachable { .. } => error,
-            Error::Status { status: status @ 400..500, words, .. } => {
-                Error::Refused { words: format!("{words} (status {status})").trim().into() }
+        let reply = self.exchange(url, Some(body), self.page_limits());
+        reply.and_then(|(reply, _)| read_id(&reply.successful()?)).map_err(|error| match error {
+            Error::Unreachable { .. } | Error::Refused { .. } => error,
+            Error::Status { status, message, .. } if REFUSING_STATUSES.contains(&status) => {
+                Error::Refused { message: format!("{message} (status {status})").trim().into() }
             }
             _ => Error::MayHaveArrived { cause: error.into(), page: page.into() },
         })
     }
 
-    fn page_bounds(&self) -> Bounds {
-        Bounds { bytes: LARGEST_PAGE, time: self.timeout }
+    fn page_limits(&self) -> Limits {
+        Limits { bytes: LARGEST_PAGE, time: self.timeout }
     }
 
     /// ureq could follow redirects itself, but it would drop the cookies that they set, and ask
     /// hosts that the account's file does not name.
-    fn follow(&mut self, start: &Url, mut body: Option<&Body>, bounds: Bounds) -> Result<Reply> {
+    fn follow(&mut self, start: &Url, mut body: Option<&Body>, limits: Limits) -> Result<Reply> {
         let mut url = start.clone();
-        for _ in 0..=MOST_REDIRECTS {
-            let (reply, headers) = self.exchange(&url, body, bounds)?;
+        for redirects in 0..=MOST_REDIRECTS {
+            let (mut reply, headers) = self.exchange(&url, body, limits)?;
+            reply.was_redirected = redirects > 0;
             let location = headers.get("location").and_then(|location| location.to_str().ok());
             let (301..=303 | 307 | 308, Some(location)) = (reply.status, location) else {
                 return reply.successful();
             };
             body = body.filter(|_| reply.status >= 307);
             url = url.follow(location).ok_or_else(|| reply.unexpected("it redirects nowhere"))?;
-            if self.confined_to.as_ref().is_some_and(|origins| !origins.contains(&url.origin())) {
+            if self.allowed_origins.as_ref().is_some_and(|origins| !origins.contains(&url.origin()))
+            {
                 let origin = self.secrets.hide(&url.origin());
-                return Err(Error::LeadsElsewhere { url: start.to_string(), origin });
+                return Err(Error::RedirectsElsewhere { url: start.to_string(), origin });
             }
         }
         Err(Error::Unexpected { url: start.to_string(), cause: "it redirects without end".into() })
@@ -128,17 +141,17 @@ impl Client {
         &mut self,
         url: &Url,
         body: Option<&Body>,
-        bounds: Bounds,
+        limits: Limits,
     ) -> Result<(Reply, HeaderMap)> {
-        let (head, bytes) = self.transfer(url, body, bounds).map_err(|error| {
-            let (url, cause) = (self.secrets.hide(&url.to_string()), describe(&error, bounds));
+        let (head, bytes) = self.transfer(url, body, limits).map_err(|error| {
+            let (url, cause) = (self.secrets.hide(&url.to_string()), describe(&error, limits));
             if was_never_sent(&error) {
                 Error::Unreachable { url, cause }
             } else {
                 Error::Broken { url, cause }
             }
         })?;
-        if self.confined_to.is_some() {
+        if self.allowed_origins.is_some() {
             self.keep_cookies(&head.headers);
         }
         Ok((Reply::new(url, head.status.as_u16(), bytes, self.secrets.clone()), head.headers))
@@ -148,7 +161,7 @@ impl Client {
         &self,
         url: &Url,
         body: Option<&Body>,
-        bounds: Bounds,
+        limits: Limits,
     ) -> std::result::Result<(ureq::http::response::Parts, Vec<u8>), ureq::Error> {
         let cookies: Vec<_> =
             self.cookies.iter().map(|(name, value)| format!("{name}={value}")).collect();
@@ -165,23 +178,23 @@ impl Client {
             }
         }
         let response = match body {
-            Some(body) => self.run(request.method("POST").body(&body.text)?, url, bounds),
-            None => self.run(request.body(())?, url, bounds),
+            Some(body) => self.run(request.method("POST").body(&body.text)?, url, limits),
+            None => self.run(request.body(())?, url, limits),
         };
         let (head, mut body) = response?.into_parts();
         // ureq's limit is the first size that it refuses.
-        Ok((head, body.with_config().limit(bounds.bytes + 1).read_to_vec()?))
+        Ok((head, body.with_config().limit(limits.bytes + 1).read_to_vec()?))
     }
 
     fn run(
         &self,
         request: Request<impl ureq::AsSendBody>,
         url: &Url,
-        bounds: Bounds,
+        limits: Limits,
     ) -> std::result::Result<ureq::http::Response<ureq::Body>, ureq::Error> {
         let proxy = self.agent.config().proxy().filter(|_| !url.is_loopback()).cloned();
         let request = self.agent.configure_request(request);
-        self.agent.run(request.proxy(proxy).timeout_global(Some(bounds.time)).build())
+        self.agent.run(request.proxy(proxy).timeout_global(Some(limits.time)).build())
     }
 
     fn keep_cookies(&mut self, headers: &HeaderMap) {
@@ -206,11 +219,11 @@ fn was_never_sent(error: &ureq::Error) -> bool {
     }
 }
 
-fn describe(error: &ureq::Error, bounds: Bounds) -> String {
+fn describe(error: &ureq::Error, limits: Limits) -> String {
     match error {
         ureq::Error::Timeout(_) => "it timed out".into(),
         ureq::Error::BodyExceedsLimit(_) => {
-            format!("it is over the limit of {} MiB", bounds.bytes >> 20)
+            format!("it is over the limit of {} MiB", limits.bytes >> 20)
         }
         ureq::Error::Io(error) => error.to_string(),
         _ => error.to_string(),

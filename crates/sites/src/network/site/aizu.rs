@@ -1,35 +1,46 @@
-//! Aizu Online Judge, through its two API hosts.
+//! Aizu Online Judge, through its API and its server of test data.
 
-use super::{
-    Receipt, RemoteCase, Session, State, explain_login, if_present, no_id, pending, verdict,
-};
-use crate::Outcome::{Accepted, Rejected, Undecided};
-use crate::account::netrc::{self, Account};
-use crate::error::{Error, Result};
-use crate::web::{Body, Client, Url, html, text_of};
-use crate::{Case, Destination, Environment, Link, Source, Statement, Target};
+use super::{RemoteCase, explain_login, if_present, no_id};
+use crate::network::account::netrc::{Account, Netrc};
+use crate::network::environment::Environment;
+use crate::network::error::{Error, Result};
+use crate::network::statement::{Case, Statement};
+use crate::network::submission::Outcome::{Accepted, Rejected, Undecided};
+use crate::network::submission::{Destination, Receipt, Session, State, Target, Verdict};
+use crate::network::web::{Body, Client, html, text_of};
+use crate::{Link, Url};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// A host's variable, and its usual address.
-type Host = (&'static str, &'static str);
-const API: Host = ("JUDGE_AIZU_API", "https://judgeapi.u-aizu.ac.jp");
-const DATA: Host = ("JUDGE_AIZU_DATA", "https://judgedat.u-aizu.ac.jp");
-/// How its JSON ends a file that it has cut short.
+const HOME_PAGE: &str = "https://onlinejudge.u-aizu.ac.jp";
+const API: Service =
+    Service { variable: "JUDGE_AIZU_API", url: "https://onlinejudge.u-aizu.ac.jp/api" };
+const DATA: Service = Service { variable: "JUDGE_AIZU_DATA", url: "https://judgedat.u-aizu.ac.jp" };
+/// Where the API was until September 2026. Older `.netrc` files still name it.
+const FORMER_API_HOST: &str = "judgeapi.u-aizu.ac.jp";
+/// How Aizu's JSON ends a file that it has cut short.
 const CUT: &str = "(terminated because of the limitation)";
 
-/// A link to an unknown host means a copy of Aizu that serves everything from there.
-fn base((variable, usual): Host, link: Option<&Link>, environment: &Environment) -> Result<Url> {
-    let elsewhere = link.filter(|link| !link.is_at_home()).map(|link| link.url().root());
-    let base = environment.url(variable)?.or(elsewhere);
-    Ok(base.unwrap_or_else(|| Url::parse(usual).expect("it is an address")))
+struct Service {
+    /// The environment variable that overrides `url`.
+    variable: &'static str,
+    url: &'static str,
+}
+
+impl Service {
+    /// A link to an unknown host means a copy of Aizu that serves everything from there.
+    fn base(&self, link: Option<&Link>, environment: &Environment) -> Result<Url> {
+        let copy = link.filter(|link| !link.has_known_host()).map(|link| link.url().root());
+        let base = environment.url(self.variable)?.or(copy);
+        Ok(base.unwrap_or_else(|| Url::parse(self.url).expect("it is an address")))
+    }
 }
 
 /// An arena's link has only a letter, which the API turns into an id.
 fn problem_id(link: &Link, api: &Url, client: &mut Client) -> Result<String> {
-    let (Some(arena), Some(letter)) = (link.part("arena"), link.part("letter")) else {
+    let (Some(arena), Some(letter)) = (link.capture("arena"), link.capture("letter")) else {
         return link.id("").ok_or_else(|| {
             Error::Setup(format!("{link} is not a problem's link, such as …/problems/1281"))
         });
@@ -46,6 +57,7 @@ struct Aizu {
     client: Client,
     api: Url,
     account: Account,
+    /// What to say if the account is wrong.
     advice: String,
     target: Target,
     /// The submission's number, once its record has been seen.
@@ -53,19 +65,28 @@ struct Aizu {
 }
 
 pub fn session(target: Target, environment: &Environment) -> Result<Box<dyn Session>> {
-    let api = base(API, target.link.as_ref(), environment)?;
+    let api = API.base(target.link.as_ref(), environment)?;
     // The link may come from a stranger's manifest.
-    if !api.is_private() && environment.variable(API.0).is_none() {
+    if !api.is_private() && environment.variable(API.variable).is_none() {
         return Err(Error::Setup(format!("{api} is not https, so no password is sent there")));
     }
-    let (account, advice) = netrc::find(environment, &api)?;
-    let account = account.ok_or_else(|| {
-        Error::Setup(format!("{advice}; sign up at https://onlinejudge.u-aizu.ac.jp"))
-    })?;
-    if target.id().is_none() && target.part("arena").is_none() {
+    let netrc = Netrc::read(environment)?;
+    let advice = netrc.advice(&api);
+    let Some(account) = netrc.account(&api)? else {
+        return Err(Error::Setup(if netrc.has_machine(FORMER_API_HOST) {
+            format!(
+                "Aizu's API has moved. In {}, change `machine {FORMER_API_HOST}` to `machine {}`",
+                netrc.path.display(),
+                api.host
+            )
+        } else {
+            format!("{advice}; sign up at {HOME_PAGE}")
+        }));
+    };
+    if target.id().is_none() && target.capture("arena").is_none() {
         return Err(no_id("aizu"));
     }
-    let client = Client::confined(environment.patience.request, &[&api], &[&account.password]);
+    let client = Client::for_account(environment.patience.request, &[&api], &[&account.password]);
     Ok(Box::new(Aizu { client, api, account, advice, target, judge_id: None }))
 }
 
@@ -79,8 +100,8 @@ impl Aizu {
         Ok(self.target.id.insert(id).clone())
     }
 
-    /// Only the token tells our record from an earlier one. Everyone's latest records soon move
-    /// on, so the user's own are searched too.
+    /// Finds the submission by its token. It soon drops out of the list of everyone's recent
+    /// submissions, so the user's own list is searched too.
     fn record(&mut self, token: &str) -> Result<Option<Value>> {
         let (records, problem) = (self.api.join(&["submission_records"]), self.problem()?);
         let mut search = |path: &[&str]| {
@@ -94,7 +115,7 @@ impl Aizu {
         search(&["users", &self.account.user, "problems", &problem]).or(recent)
     }
 
-    /// The record as it stands now, and what the compiler or the run had to say.
+    /// The submission's current record, and any compile or run-time error.
     fn report(&mut self) -> Option<(Value, Option<String>)> {
         let reply = self.client.get(&self.api.join(&["verdicts", self.judge_id.as_ref()?])).ok()?;
         let mut report: Value = reply.json().ok()?;
@@ -118,47 +139,52 @@ impl Session for Aizu {
         })
     }
 
-    fn send(&mut self, source: &Source) -> Result<Receipt> {
-        let problem = self.problem()?;
+    fn log_in(&mut self) -> Result<()> {
         let Account { user, password } = &self.account;
         let login = Body::json(&json!({ "id": user, "password": password }));
-        self.client
-            .post(&self.api.join(&["session"]), &login)
-            .map_err(|error| explain_login(error, &self.advice))?;
+        let reply = self.client.post(&self.api.join(&["session"]), &login);
+        reply.map(drop).map_err(|error| explain_login(error, &self.advice))
+    }
 
-        let page = format!("https://onlinejudge.u-aizu.ac.jp/status/users/{user}/submissions/1");
+    fn submissions_page(&self) -> String {
+        format!("{HOME_PAGE}/status/users/{}/submissions/1", self.account.user)
+    }
+
+    fn send(&mut self, source: &str) -> Result<Receipt> {
         let body = Body::json(&json!({
-            "problemId": problem,
-            "language": source.language.name(),
-            "sourceCode": source.text,
+            "problemId": self.problem()?,
+            "language": self.target.language.name(),
+            "sourceCode": source,
         }));
-        let reply = self.client.submit(&self.api.join(&["submissions"]), &body, &page)?;
-        let token = reply.json().ok().and_then(|receipt: Value| text_of(&receipt["token"]));
-        Ok(Receipt { id: token.ok_or_else(|| reply.refusal())?, page })
+        let (url, page) = (self.api.join(&["submissions"]), self.submissions_page());
+        let id = self.client.submit(&url, &body, &page, |reply| reply.id_under("token"))?;
+        Ok(Receipt { id, page })
     }
 
     fn poll(&mut self, token: &str) -> Result<State> {
         let (record, message) = match self.report() {
             Some(report) => report,
             None => {
-                let Some(record) = self.record(token)? else { return Ok(pending("Waiting")) };
+                let Some(record) = self.record(token)? else {
+                    return Ok(State::pending("Waiting"));
+                };
                 self.judge_id = text_of(&record["judgeId"]);
                 self.report().unwrap_or((record, None))
             }
         };
         let mut verdict = match record["status"].as_i64() {
-            None | Some(5) => return Ok(pending("Waiting")),
-            Some(9) => return Ok(pending("Running")),
-            Some(-1) => verdict(Undecided, "Judge Not Available"),
-            Some(0) => verdict(Rejected, "Compile Error"),
-            Some(1) => verdict(Rejected, "Wrong Answer"),
-            Some(2) => verdict(Rejected, "Time Limit Exceeded"),
-            Some(3) => verdict(Rejected, "Memory Limit Exceeded"),
-            Some(4) => verdict(Accepted, "Accepted"),
-            Some(6) => verdict(Rejected, "Output Limit Exceeded"),
-            Some(7) => verdict(Rejected, "Run-Time Error"),
-            Some(8) => verdict(Rejected, "Presentation Error"),
-            Some(other) => verdict(Undecided, format!("Unknown status {other}")),
+            None | Some(5) => return Ok(State::pending("Waiting")),
+            Some(9) => return Ok(State::pending("Running")),
+            Some(-1) => Verdict::new(Undecided, "Judge Not Available"),
+            Some(0) => Verdict::new(Rejected, "Compile Error"),
+            Some(1) => Verdict::new(Rejected, "Wrong Answer"),
+            Some(2) => Verdict::new(Rejected, "Time Limit Exceeded"),
+            Some(3) => Verdict::new(Rejected, "Memory Limit Exceeded"),
+            Some(4) => Verdict::new(Accepted, "Accepted"),
+            Some(6) => Verdict::new(Rejected, "Output Limit Exceeded"),
+            Some(7) => Verdict::new(Rejected, "Run-Time Error"),
+            Some(8) => Verdict::new(Rejected, "Presentation Error"),
+            Some(other) => Verdict::new(Undecided, format!("Unknown status {other}")),
         };
         if record["status"].as_i64() > Some(0) {
             let time = record["cpuTime"].as_f64().map(|time| format!("{:.2} s", time / 100.0));
@@ -185,7 +211,7 @@ struct Sample {
 }
 
 pub fn statement(link: &Link, environment: &Environment) -> Result<Statement> {
-    let (api, data) = (base(API, Some(link), environment)?, base(DATA, Some(link), environment)?);
+    let (api, data) = (API.base(Some(link), environment)?, DATA.base(Some(link), environment)?);
     let mut client = Client::new(environment.patience.request);
     let id = problem_id(link, &api, &mut client)?;
     let mut describe =
@@ -229,18 +255,18 @@ fn samples_in(page: &str) -> Vec<Case> {
             };
             // "Output for the Sample Input" names both.
             if names("output", "出力例") || heading.contains("に対する出力") {
-                let answer = block(&tag);
+                let answer = preformatted_text(&tag);
                 samples.extend(input.take().map(|input| Case { input, answer }));
             } else if names("input", "入力例") {
-                input = Some(block(&tag));
+                input = Some(preformatted_text(&tag));
             }
         }
     }
     samples
 }
 
-/// As a browser shows it, which drops the line break after `<pre>`.
-fn block(pre: &html::Tag) -> Vec<u8> {
+/// The text as a browser shows it, without the line break that follows `<pre>`.
+fn preformatted_text(pre: &html::Tag) -> Vec<u8> {
     let text = pre.text().replace("\r\n", "\n");
     let text = text.strip_prefix('\n').unwrap_or(&text);
     let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
@@ -262,8 +288,8 @@ struct Header {
 
 pub fn tests(link: &Link, environment: &Environment) -> Result<Vec<RemoteCase>> {
     let mut client = Client::new(environment.patience.request);
-    let id = problem_id(link, &base(API, Some(link), environment)?, &mut client)?;
-    let folder = base(DATA, Some(link), environment)?.join(&["testcases", &id]);
+    let id = problem_id(link, &API.base(Some(link), environment)?, &mut client)?;
+    let folder = DATA.base(Some(link), environment)?.join(&["testcases", &id]);
     let Headers { headers } = client.get(&folder.join(&["header"]))?.json()?;
     let client = Rc::new(RefCell::new(client));
     let case = |Header { serial, input_size, output_size }| {

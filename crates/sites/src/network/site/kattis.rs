@@ -1,17 +1,23 @@
 //! Kattis, as its own command-line client speaks to it.
 
-use super::{Receipt, Session, State, explain_login, if_present, no_id, pending, verdict};
-use crate::Outcome::{Accepted, Rejected, Undecided};
-use crate::account::kattisrc::{self, Account};
-use crate::error::{Error, Result};
-use crate::web::{Body, Client, html};
-use crate::{Case, Destination, Environment, Link, Progress, Source, Statement, Target};
+use super::{explain_login, if_present, no_id};
+use crate::network::account::kattisrc::{self, Account};
+use crate::network::environment::Environment;
+use crate::network::error::{Error, Result};
+use crate::network::statement::{Case, Statement};
+use crate::network::submission::Outcome::{Accepted, Rejected, Undecided};
+use crate::network::submission::{Destination, Progress, Receipt, Session, State, Target, Verdict};
+use crate::network::web::{Body, Client, Reply, html};
+use crate::{Language, Link};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 /// For the archive, and for all that it unpacks to.
 const LARGEST_SAMPLES: u64 = 64 << 20;
+/// Kattis sends these with status 200.
+const REFUSALS: [&str; 3] =
+    ["Problem not found", "You are out of submission tokens", "Request validation failed"];
 
 struct Kattis {
     client: Client,
@@ -19,24 +25,27 @@ struct Kattis {
     problem: String,
     /// `contest` or `assignment`, and its short name. With neither, the server guesses.
     event: Option<(&'static str, String)>,
-    language: &'static str,
+    language: Language,
+    /// Whether a denied poll has led to a new login, and no poll has succeeded since.
+    has_logged_in_again: bool,
 }
 
 pub fn session(target: Target, environment: &Environment) -> Result<Box<dyn Session>> {
     let link = target.link.as_ref();
-    let origin = link.filter(|link| link.is_at_home()).map(|link| link.url().origin());
+    let origin = link.filter(|link| link.has_known_host()).map(|link| link.url().origin());
     let account =
         kattisrc::find(environment, origin.as_deref().unwrap_or("https://open.kattis.com"))?;
     let secrets: Vec<&str> = account.secrets.iter().map(|(_, secret)| secret.as_str()).collect();
     let urls = [&account.login, &account.submit, &account.submissions];
-    let client = Client::confined(environment.patience.request, &urls, &secrets);
-    let in_link = |kind| Some((kind, target.part(kind)?.to_string()));
+    let client = Client::for_account(environment.patience.request, &urls, &secrets);
+    let in_link = |kind| Some((kind, target.capture(kind)?.to_string()));
     let event = target.contest.clone().map(|contest| ("contest", contest));
     Ok(Box::new(Kattis {
         client: client.with_user_agent("kattis-cli-submit"),
         problem: target.id().ok_or_else(|| no_id("kattis"))?.to_lowercase(),
         event: event.or_else(|| in_link("contest")).or_else(|| in_link("assignment")),
-        language: target.language.name(),
+        language: target.language,
+        has_logged_in_again: false,
         account,
     }))
 }
@@ -49,6 +58,42 @@ struct Status {
     feedback_html: Option<String>,
 }
 
+/// A reply that was cut inside the id would give the id of someone else's submission, so an id
+/// counts only if something follows it.
+fn submission_id(reply: &Reply) -> Result<String> {
+    let text = reply.text();
+    let Some((_, after)) = text.split_once("Submission ID:") else {
+        let is_refusal = REFUSALS.iter().any(|refusal| text.contains(refusal));
+        return Err(if is_refusal { reply.refusal() } else { reply.lacks_id() });
+    };
+    match after.trim_start().split_once(|symbol: char| !symbol.is_ascii_digit()) {
+        Some((id, _)) if !id.is_empty() => Ok(id.into()),
+        _ => Err(reply.lacks_id()),
+    }
+}
+
+impl Kattis {
+    /// Kattis may end the session after a submission. It then denies the request, or redirects it
+    /// to the login page.
+    fn status(&mut self, id: &str) -> Result<Reply> {
+        let url = self.account.submissions.join(&[id]).with_query("json");
+        let is_denied = |reply: &Result<Reply>| match reply {
+            Ok(reply) => reply.was_redirected && reply.json::<Status>().is_err(),
+            Err(error) => matches!(error.status(), Some(401 | 403)),
+        };
+        let mut reply = self.client.get(&url);
+        if is_denied(&reply) && !self.has_logged_in_again {
+            self.has_logged_in_again = true;
+            self.log_in()?;
+            reply = self.client.get(&url);
+        }
+        if reply.is_ok() && !is_denied(&reply) {
+            self.has_logged_in_again = false;
+        }
+        reply
+    }
+}
+
 impl Session for Kattis {
     fn destination(&mut self) -> Result<Destination> {
         Ok(Destination {
@@ -56,61 +101,63 @@ impl Session for Kattis {
             user: Some(self.account.user.clone()),
             contest: self.event.as_ref().map(|(_, name)| name.clone()),
             problem: self.problem.clone(),
-            language: self.language.into(),
+            language: self.language.name().into(),
         })
     }
 
-    fn send(&mut self, source: &Source) -> Result<Receipt> {
-        let Account { user, secrets, login, submit, submissions } = &self.account;
+    fn log_in(&mut self) -> Result<()> {
+        let Account { user, secrets, login, .. } = &self.account;
         let mut fields = vec![("user", user.as_str()), ("script", "true")];
         fields.extend(secrets.iter().map(|(key, secret)| (*key, secret.as_str())));
         self.client.post(login, &Body::form(&fields)).map_err(|error| {
             let advice = format!("Save {}/download/kattisrc as ~/.kattisrc again.", login.origin());
             explain_login(error, &advice)
         })?;
+        Ok(())
+    }
 
+    fn submissions_page(&self) -> String {
+        self.account.submissions.to_string()
+    }
+
+    fn send(&mut self, source: &str) -> Result<Receipt> {
         let mut fields = vec![
             ("submit", "true"),
             ("submit_ctr", "2"),
             ("script", "true"),
-            ("language", self.language),
+            ("language", self.language.name()),
             ("problem", &self.problem),
             ("mainclass", ""),
             ("tag", ""),
         ];
         fields.extend(self.event.iter().map(|(kind, name)| (*kind, name.as_str())));
-        let body = Body::multipart(&fields, "sub_file[]", source);
-        let reply = self.client.submit(submit, &body, &submissions.to_string())?;
-        let text = reply.text();
-        let after = text.split_once("Submission ID:").map_or("", |(_, after)| after.trim_start());
-        let id: String = after.chars().take_while(char::is_ascii_digit).collect();
-        if id.is_empty() {
-            return Err(reply.refusal());
-        }
-        Ok(Receipt { page: submissions.join(&[&id]).to_string(), id })
+        let body = Body::multipart(&fields, "sub_file[]", source, self.language);
+        let page = self.submissions_page();
+        let id = self.client.submit(&self.account.submit, &body, &page, submission_id)?;
+        Ok(Receipt { page: self.account.submissions.join(&[&id]).to_string(), id })
     }
 
     fn poll(&mut self, id: &str) -> Result<State> {
-        let reply = self.client.get(&self.account.submissions.join(&[id]).with_query("json"))?;
+        let reply = self.status(id)?;
         let status: Status = reply.json()?;
         let row = status.row_html.unwrap_or_default();
-        // One icon is the verdict's own.
+        // The row has an icon for each case, and one for the verdict.
         let total = html::tags(&row).filter(|tag| tag.is("i")).count().saturating_sub(1) as u64;
         let cases = status.testcase_index.filter(|_| total > 0).map(|done| (done, total));
         let mut verdict = match status.status_id {
-            0..=2 | 4 => return Ok(pending("Waiting")),
-            3 => return Ok(pending("Compiling")),
+            0..=2 | 4 => return Ok(State::pending("Waiting")),
+            3 => return Ok(State::pending("Compiling")),
             5 => return Ok(State::Pending(Progress { stage: "Running", cases })),
-            6 => verdict(Undecided, "Judge Error"),
-            8 => verdict(Rejected, "Compile Error"),
-            9 => verdict(Rejected, "Run-Time Error"),
-            10 => verdict(Rejected, "Memory Limit Exceeded"),
-            11 => verdict(Rejected, "Output Limit Exceeded"),
-            12 => verdict(Rejected, "Time Limit Exceeded"),
-            13 => verdict(Rejected, "Illegal Function"),
-            14 => verdict(Rejected, "Wrong Answer"),
-            16 => verdict(Accepted, "Accepted"),
-            other => verdict(Undecided, format!("Unknown status {other}")),
+            6 => Verdict::new(Undecided, "Judge Error"),
+            8 => Verdict::new(Rejected, "Compile Error"),
+            9 => Verdict::new(Rejected, "Run-Time Error"),
+            10 => Verdict::new(Rejected, "Memory Limit Exceeded"),
+            11 => Verdict::new(Rejected, "Output Limit Exceeded"),
+            12 => Verdict::new(Rejected, "Time Limit Exceeded"),
+            13 => Verdict::new(Rejected, "Illegal Function"),
+            14 => Verdict::new(Rejected, "Wrong Answer"),
+            16 => Verdict::new(Accepted, "Accepted"),
+            other => Verdict::new(Undecided, format!("Unknown status {other}")),
         };
         let cell = |kind| Some(html::tags(&row).find(|tag| tag.has("data-type", kind))?.line());
         let score = cell("status")
@@ -173,7 +220,7 @@ fn number_before(unit: &str, text: &str) -> Option<f64> {
 fn unpack(archive: &[u8]) -> io::Result<Vec<Case>> {
     let mut archive = zip::ZipArchive::new(io::Cursor::new(archive))?;
     let mut pairs = BTreeMap::<(usize, String), [Option<Vec<u8>>; 2]>::new();
-    let mut room = LARGEST_SAMPLES;
+    let mut bytes_left = LARGEST_SAMPLES;
     for index in 0..archive.len() {
         let file = archive.by_index(index)?;
         let name = String::from_utf8_lossy(file.name_raw()).into_owned();
@@ -184,8 +231,8 @@ fn unpack(archive: &[u8]) -> io::Result<Vec<Case>> {
             _ => continue,
         };
         let mut bytes = Vec::new();
-        let size = file.take(room + 1).read_to_end(&mut bytes)? as u64;
-        room = room.checked_sub(size).ok_or_else(|| {
+        let size = file.take(bytes_left + 1).read_to_end(&mut bytes)? as u64;
+        bytes_left = bytes_left.checked_sub(size).ok_or_else(|| {
             io::Error::other(format!("it unpacks to over {} MiB", LARGEST_SAMPLES >> 20))
         })?;
         // By length first, so that 2 comes before 10.

@@ -1,0 +1,17 @@
+//! All that talks to a judge, or to the user's browser.
+
+mod account;
+mod browser;
+mod environment;
+mod error;
+mod site;
+mod statement;
+mod submission;
+mod web;
+
+pub use browser::{companion, cph_submit, hand_over};
+pub use environment::{Environment, Patience};
+pub use error::Error;
+pub use site::{RemoteCase, Site};
+pub use statement::{Case, Statement};
+pub use submission::{Destination, Outcome, Progress, Submission, Submitter, Target, Verdict};
