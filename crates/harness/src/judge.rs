@@ -1,7 +1,7 @@
 //! The simple way in: one solution, one set of limits and one method.
 
 use crate::referee::Referee;
-use crate::rules::Rules;
+use crate::rules::{Judging, Rules};
 use crate::{Case, Comparison, Error, Limits, Program, Protocol, Report};
 
 /// What decides whether an output is right.
@@ -35,13 +35,16 @@ impl Judge {
     pub fn judge(&self, case: &Case) -> Result<Report, Error> {
         let mut rules = Rules::new(self.limits);
         let referee = |program, protocol| Referee { program, protocol, flags: Vec::new() };
-        match self.method.clone() {
-            Method::Compare(comparison) => rules.comparison = comparison,
-            Method::Checker(program, protocol) => rules.checkers.push(referee(program, protocol)),
-            Method::Interactor(program, protocol) => {
-                rules.interactor = Some(referee(program, protocol))
+        rules.judging = match self.method.clone() {
+            Method::Compare(comparison) => Judging::Comparison(comparison),
+            Method::Checker(program, protocol) => {
+                Judging::Checkers(vec![referee(program, protocol)])
             }
-        }
+            Method::Interactor(program, protocol) => Judging::Interaction {
+                interactor: referee(program, protocol),
+                checkers: Vec::new(),
+            },
+        };
         rules.judge(&self.solution, case)
     }
 }

@@ -42,7 +42,7 @@ pub use verdict::{Report, Verdict};
 pub mod internal {
     pub use crate::cases::{Survey, looks_like_case, survey};
     pub use crate::referee::Referee;
-    pub use crate::rules::Rules;
+    pub use crate::rules::{Judging, Rules};
     pub use crate::score::{Acceptance, Combine, Group, GroupScore, Mark, Member, Worth};
     pub use crate::stage::Stage;
     pub use crate::stress::{Counterexample, Findings, Progress, Stress};

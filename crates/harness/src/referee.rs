@@ -31,11 +31,19 @@ pub enum Protocol {
 }
 
 #[derive(Clone, Debug)]
-pub struct Referee {
-    pub program: Program,
+pub struct Referee<P = Program> {
+    pub program: P,
     pub protocol: Protocol,
     /// Passed after the protocol's own arguments.
     pub flags: Vec<String>,
+}
+
+impl<P> Referee<P> {
+    /// The same referee, with its program made by `build`.
+    pub fn built<E>(&self, build: &impl Fn(&P) -> Result<Program, E>) -> Result<Referee, E> {
+        let program = build(&self.program)?;
+        Ok(Referee { program, protocol: self.protocol, flags: self.flags.clone() })
+    }
 }
 
 pub(crate) struct Ruling {

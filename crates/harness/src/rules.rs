@@ -12,17 +12,53 @@ use std::path::Path;
 /// A larger output waits for its comparison in a file with no name.
 const OUTPUT_IN_MEMORY: usize = 256 << 10;
 
+/// What decides whether a solution is right. `P` is a program, or a source that is yet to be built.
+#[derive(Clone, Debug)]
+pub enum Judging<P = Program> {
+    /// The output is compared with the answer.
+    Comparison(Comparison),
+    /// All of these must accept the output.
+    Checkers(Vec<Referee<P>>),
+    /// The interactor talks to the solution, and then any checkers must accept its log.
+    Interaction { interactor: Referee<P>, checkers: Vec<Referee<P>> },
+}
+
+impl<P> Judging<P> {
+    pub fn interactor(&self) -> Option<&Referee<P>> {
+        match self {
+            Judging::Interaction { interactor, .. } => Some(interactor),
+            _ => None,
+        }
+    }
+
+    pub fn checkers(&self) -> &[Referee<P>] {
+        match self {
+            Judging::Checkers(checkers) | Judging::Interaction { checkers, .. } => checkers,
+            Judging::Comparison(_) => &[],
+        }
+    }
+
+    fn built<E>(&self, build: &impl Fn(&P) -> Result<Program, E>) -> Result<Judging, E> {
+        let checkers = || -> Result<Vec<_>, E> {
+            self.checkers().iter().map(|checker| checker.built(build)).collect()
+        };
+        Ok(match self {
+            Judging::Comparison(comparison) => Judging::Comparison(*comparison),
+            Judging::Checkers(_) => Judging::Checkers(checkers()?),
+            Judging::Interaction { interactor, .. } => {
+                Judging::Interaction { interactor: interactor.built(build)?, checkers: checkers()? }
+            }
+        })
+    }
+}
+
 /// All that a solution is held to on one case.
 #[derive(Clone, Debug)]
-pub struct Rules {
+pub struct Rules<P = Program> {
     pub limits: Limits,
     pub referee_limits: Limits,
     pub stage: Stage,
-    /// Used if there is no referee.
-    pub comparison: Comparison,
-    pub interactor: Option<Referee>,
-    /// All must accept the output, or the interactor's log.
-    pub checkers: Vec<Referee>,
+    pub judging: Judging<P>,
     /// How many times a Kattis referee may have the solution run.
     pub passes: u32,
     /// For a case of a scoring problem.
@@ -31,24 +67,37 @@ pub struct Rules {
     pub kept_bytes: usize,
 }
 
-impl Rules {
+impl<P> Rules<P> {
     pub fn new(limits: Limits) -> Self {
         Rules {
             limits,
             referee_limits: limits.relaxed(),
             stage: Stage::default(),
-            comparison: Comparison::default(),
-            interactor: None,
-            checkers: Vec::new(),
+            judging: Judging::Comparison(Comparison::default()),
             passes: 2,
             worth: None,
             kept_bytes: 8 << 10,
         }
     }
 
+    /// The same rules, with each referee's program made by `build`.
+    pub fn built<E>(&self, build: &impl Fn(&P) -> Result<Program, E>) -> Result<Rules, E> {
+        Ok(Rules {
+            limits: self.limits,
+            referee_limits: self.referee_limits,
+            stage: self.stage.clone(),
+            judging: self.judging.built(build)?,
+            passes: self.passes,
+            worth: self.worth,
+            kept_bytes: self.kept_bytes,
+        })
+    }
+}
+
+impl Rules {
     pub fn judge(&self, solution: &Program, case: &Case) -> Result<Report, Error> {
-        let (mut report, points) = if self.interactor.is_none() && self.checkers.is_empty() {
-            (self.compare(solution, case)?, None)
+        let (mut report, points) = if let Judging::Comparison(comparison) = &self.judging {
+            (self.compare(solution, case, comparison)?, None)
         } else {
             let (report, ruling) = self.referee_passes(solution, case)?;
             let points = ruling.as_ref().and_then(|ruling| ruling.points);
@@ -77,7 +126,7 @@ impl Rules {
     ) -> Result<Report, Error> {
         let rules = Rules { limits: self.referee_limits, ..self.clone() };
         let mut answer = File::create(to).map_err(at(to))?;
-        let Some(interactor) = &self.interactor else {
+        let Some(interactor) = self.judging.interactor() else {
             // A reference may use the standard streams even where the solution must use files.
             let scene = self.stage.set(reference, input)?;
             let run = rules.job(&scene).run(Some(input), &mut answer)?;
@@ -140,16 +189,21 @@ impl Rules {
         Ok((report, true))
     }
 
-    fn compare(&self, solution: &Program, case: &Case) -> Result<Report, Error> {
+    fn compare(
+        &self,
+        solution: &Program,
+        case: &Case,
+        comparison: &Comparison,
+    ) -> Result<Report, Error> {
         let mut output = tempfile::spooled_tempfile(OUTPUT_IN_MEMORY);
         let answer = case.answer.as_deref();
         let (mut report, has_output) = self.solve(solution, (&case.input, answer), &mut output)?;
         let Some(answer) = answer.filter(|_| has_output) else { return Ok(report) };
         let answer = File::open(answer).map_err(at(answer))?;
-        let Some(difference) = self.comparison.find_difference(output, answer)? else {
+        let Some(difference) = comparison.find_difference(output, answer)? else {
             return Ok(report.ruled(Verdict::Accepted, ""));
         };
-        report.details.is_near_miss = self.comparison.is_near_miss(&difference);
+        report.details.is_near_miss = comparison.is_near_miss(&difference);
         let message = difference.to_string();
         report.difference = Some(difference);
         Ok(report.ruled(Verdict::WrongAnswer, message))
@@ -205,7 +259,7 @@ impl Rules {
             .truncate(true)
             .open(&path)
             .map_err(at(&path))?;
-        let (mut report, mut ruling) = match &self.interactor {
+        let (mut report, mut ruling) = match self.judging.interactor() {
             Some(interactor) => self.interact(solution, interactor, desk)?,
             None => {
                 let (report, has_output) =
@@ -214,13 +268,13 @@ impl Rules {
             }
         };
         let is_accepted = |ruling: &Ruling| ruling.verdict == Verdict::Accepted;
-        for checker in &self.checkers {
+        for checker in self.judging.checkers() {
             if let Some(earlier) = ruling.take_if(|ruling| is_accepted(ruling)) {
                 let later = checker.check(desk)?;
                 ruling = Some(Ruling { points: later.points.or(earlier.points), ..later });
             }
         }
-        report.details.has_unchecked_log = self.checkers.is_empty()
+        report.details.has_unchecked_log = self.judging.checkers().is_empty()
             && ruling.as_ref().is_some_and(is_accepted)
             && path.metadata().is_ok_and(|log| log.len() > 0);
         Ok((report, ruling))

@@ -1,12 +1,15 @@
 //! The command line.
 
+mod bundle;
 mod sites;
+mod stress;
 
+pub use bundle::{Bundle, Making};
 pub use sites::{Import, Judges, Submit};
+pub use stress::Stress;
 
 use clap::{Args, Parser, Subcommand};
 use judge_project::Settings;
-use std::path::PathBuf;
 
 /// Check, stress-test, bundle and submit competitive-programming solutions
 #[derive(Parser)]
@@ -125,33 +128,6 @@ pub struct Run {
 }
 
 #[derive(Args)]
-pub struct Bundle {
-    /// Write here in place of stdout
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    #[command(flatten)]
-    pub making: Making,
-}
-
-/// How the file to submit is made and proven.
-#[derive(Args)]
-pub struct Making {
-    /// The problem [default: the one whose folder this is]
-    pub problem: Option<String>,
-    /// One of those that `judge judges` lists [default: the problem's first that takes Rust]
-    #[arg(long, value_name = "NAME")]
-    pub judge: Option<String>,
-    /// The compiler to prove it with [default: the judge's if rustup has it, or else the current]
-    #[arg(long, value_name = "PATH")]
-    pub rustc: Option<PathBuf>,
-    /// Compile the file, but do not run the cases
-    #[arg(long)]
-    pub no_check: bool,
-    #[command(flatten)]
-    pub settings: Settings,
-}
-
-#[derive(Args)]
 pub struct New {
     /// The crate's name: letters, digits, - and _
     pub name: String,
@@ -171,30 +147,4 @@ pub struct List {
     /// Print one JSON object per problem
     #[arg(long)]
     pub json: bool,
-}
-
-#[derive(Args)]
-pub struct Stress {
-    /// The problem [default: the one whose folder this is]
-    pub problem: Option<String>,
-    /// How long to search
-    #[arg(long, value_name = "S", default_value_t = 10.0, allow_negative_numbers = true)]
-    pub seconds: f64,
-    /// The first seed [default: a random one]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Test this command in place of a problem's solution
-    #[arg(long, value_name = "CMD", conflicts_with = "debug")]
-    pub run: Option<String>,
-    /// The command whose output is taken as right
-    #[arg(long, value_name = "CMD")]
-    pub reference: Option<String>,
-    /// The command that prints an input, run as CMD SEED SIZE with SIZE from 1 to 100
-    #[arg(long, value_name = "CMD")]
-    pub generator: Option<String>,
-    /// The command that accepts a valid input on stdin, with which any input can be shrunk
-    #[arg(long = "validator", value_name = "CMD")]
-    pub input_validator: Option<String>,
-    #[command(flatten)]
-    pub settings: Settings,
 }

@@ -1,10 +1,10 @@
-//! Judges a suite's cases side by side, and counts the verdicts.
+//! Judges a problem's cases side by side, and counts the verdicts.
 
 use crate::Status;
 use anyhow::{Result, ensure};
 use judge_harness::internal::{Group, GroupScore, Mark, Member};
 use judge_harness::{Program, Report, Verdict};
-use judge_project::{Suite, TestCase};
+use judge_project::{Builder, Problem, TestCase};
 use judge_runner::in_order;
 use std::collections::HashMap;
 use std::fmt;
@@ -66,25 +66,27 @@ pub struct Judged {
 }
 
 /// Hands each verdict to `show`, in the cases' order.
-pub fn judge_all<'a>(
-    suite: &'a Suite,
+pub fn judge_all(
+    problem: &Problem,
+    builder: &Builder,
     solution: &Program,
-    jobs: usize,
     stops_at_failure: bool,
     mut show: impl FnMut(&TestCase, &Report) + Send,
 ) -> Result<Judged> {
     let (mut judged, mut marks, has_stopped) =
         (Judged::default(), HashMap::new(), AtomicBool::new(false));
-    let cases = suite.cases.iter().take_while(|_| !has_stopped.load(Relaxed));
-    let judge = |test: &'a TestCase| {
-        let report = test.rules.judge(solution, &test.case);
+    let rules = TestCase::build_rules(&problem.cases, builder)?;
+    let cases = (0..problem.cases.len()).take_while(|_| !has_stopped.load(Relaxed));
+    let judge = |index: usize| {
+        let test = &problem.cases[index];
+        let report = rules[index].judge(solution, &test.case);
         let is_last =
             report.as_ref().map_or(true, |report| stops_at_failure && is_failure(report.verdict));
         has_stopped.fetch_or(is_last, Relaxed);
         (test, report, is_last)
     };
     let mut has_scores = false;
-    let stopped = in_order(cases, jobs, judge, |(test, report, is_last)| {
+    let stopped = in_order(cases, problem.jobs, judge, |(test, report, is_last)| {
         let report = match report {
             Ok(report) => report,
             Err(error) => return Break(Err(error)),
@@ -102,10 +104,11 @@ pub fn judge_all<'a>(
 
     // With no package to say otherwise, what a checker awards is added up.
     let sum = || {
-        let members = suite.cases.iter().map(|test| Member::Case(test.case.name.clone())).collect();
+        let members =
+            problem.cases.iter().map(|test| Member::Case(test.case.name.clone())).collect();
         Group { members, ..Group::default() }
     };
-    let scoring = suite.scoring.clone().or_else(|| has_scores.then(sum));
+    let scoring = problem.scoring.clone().or_else(|| has_scores.then(sum));
     judged.scores = scoring.map_or(Vec::new(), |root| root.scores(&marks));
     Ok(judged)
 }

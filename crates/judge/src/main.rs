@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod judging;
+mod problems;
 mod proof;
 mod terminal;
 mod watch;

@@ -2,21 +2,15 @@
 
 use crate::build::languages::Language;
 use crate::files::folder_of;
-use crate::load::{compete, loose, problems_of};
+use crate::load::{compete, file, problems_of};
 use crate::workspace::Member;
-use crate::{Problem, Source, Workspace, some_of, starting_folder};
+use crate::{Definition, Entry, Workspace, some_of, starting_folder};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// How many names a message offers.
 const FEW: usize = 5;
-
-/// A problem, or why it cannot be read.
-pub struct Entry {
-    pub name: String,
-    pub problem: Result<Problem>,
-}
 
 pub struct Catalog {
     start: PathBuf,
@@ -55,7 +49,7 @@ impl Catalog {
                         Ok(member) => entries.extend(problems_of(&member, &workspace)),
                         Err((folder, cause)) => {
                             let name = folder.file_name().unwrap_or_default().to_string_lossy();
-                            entries.push(Entry { name: name.into(), problem: Err(cause) });
+                            entries.push(Entry { name: name.into(), definition: Err(cause) });
                         }
                     }
                 }
@@ -91,10 +85,10 @@ impl Catalog {
     }
 
     /// The one named, or else the one whose folder this is.
-    pub fn one(&self, name: Option<&str>) -> Result<Problem> {
+    pub fn one(&self, name: Option<&str>) -> Result<Definition> {
         let mut entries = name.map_or_else(|| self.current(), |name| self.named(name))?;
         match (entries.len(), name) {
-            (1, _) => entries.remove(0).problem,
+            (1, _) => entries.remove(0).definition,
             (0, _) => {
                 bail!("name a problem, or run this in its folder; {}", offer(&self.all()?, ""))
             }
@@ -108,7 +102,7 @@ impl Catalog {
         // The scripts judge their own workspace, even from a problem's folder in another.
         entries.retain(|entry| {
             let workspace =
-                entry.problem.as_ref().ok().and_then(|problem| problem.workspace.as_ref());
+                entry.definition.as_ref().ok().and_then(|problem| problem.workspace.as_ref());
             workspace.is_none_or(|workspace| {
                 self.start.starts_with(&workspace.root) || compete::root(&workspace.root).is_some()
             })
@@ -129,7 +123,7 @@ impl Catalog {
                 }
                 entries.retain(|entry| {
                     entry
-                        .problem
+                        .definition
                         .as_ref()
                         .is_ok_and(|problem| problem.cases.as_deref() == Some(folder))
                 });
@@ -174,7 +168,7 @@ impl Catalog {
         let path = Path::new(name);
         if Language::of(path).is_some() && !name.contains('*') {
             ensure!(path.is_file(), "there is no file {name}");
-            return Ok(vec![Entry { name: name.into(), problem: self.of_file(name) }]);
+            return Ok(vec![Entry { name: name.into(), definition: self.of_file(name) }]);
         }
         // A problem of a contest, from within it or by its folder.
         let mut entries = if name.contains('/') {
@@ -197,32 +191,10 @@ impl Catalog {
         if entries.is_empty() { matching(self.all()?, name) } else { Ok(entries) }
     }
 
-    /// A problem's own source stands for it. Any other file in its folder is another solution to it.
-    fn of_file(&self, name: &str) -> Result<Problem> {
+    fn of_file(&self, name: &str) -> Result<Definition> {
         let path = fs_err::canonicalize(name)?;
-        let entries = self.at(&path).unwrap_or_default().into_iter();
-        let mut problems = entries.map(|entry| entry.problem).collect::<Result<Vec<_>>>()?;
-        let is_main = |problem: &Problem| {
-            problem.solution.path().canonicalize().is_ok_and(|main| main == path)
-        };
-        if let Some(index) = problems.iter().position(is_main) {
-            return Ok(problems.remove(index));
-        }
-        let Some(problem) =
-            problems.pop().filter(|last| problems.is_empty() && last.manifest.is_some())
-        else {
-            return loose::load(name);
-        };
-        let is_module = path.extension().is_some_and(|end| end == "rs")
-            && path.starts_with(folder_of(&problem.solution.path()))
-            && !fs_err::read_to_string(&path)?.contains("fn main");
-        if is_module {
-            return Ok(problem);
-        }
-        let mut helpers = problem.reference.iter().chain(&problem.generator);
-        let solution = helpers.find(|source| source.path() == path).cloned();
-        let solution = solution.map_or_else(|| Source::file(&path), Ok)?;
-        Ok(Problem { name: name.into(), ..problem.solved_by(solution) })
+        let around = self.at(&path).unwrap_or_default().into_iter().map(|entry| entry.definition);
+        file::load(name, &path, around.collect::<Result<_>>()?)
     }
 }
 

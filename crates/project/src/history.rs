@@ -1,6 +1,6 @@
 //! Each problem's last local result and last submission.
 
-use crate::{Inputs, Problem, store};
+use crate::{Inputs, store};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -25,37 +25,42 @@ pub struct Submitted {
     pub time: String,
 }
 
-fn path(problem: &Problem, kind: &str) -> Option<PathBuf> {
-    Some(problem.records.as_ref()?.join(kind).join(&problem.name).with_added_extension("json"))
+/// Where one problem's records are.
+#[derive(Clone, Debug)]
+pub struct History {
+    pub(crate) folder: PathBuf,
+    pub(crate) problem: String,
+    /// The solution's main file.
+    pub(crate) solution: PathBuf,
 }
 
-fn record(problem: &Problem, kind: &str, record: &impl Serialize) -> Result<()> {
-    let (Some(folder), Some(path)) = (&problem.records, path(problem, kind)) else { return Ok(()) };
-    store::make_unversioned(folder)?;
-    store::write(&path, record)
-}
+impl History {
+    pub fn last_check(&self) -> Option<Checked> {
+        let (solution, checked): (PathBuf, Checked) = store::read(&self.path("checks"))?;
+        // In a copy of the workspace, the result still speaks of the original's files.
+        (solution == self.solution).then_some(checked)
+    }
 
-pub fn last_check(problem: &Problem) -> Option<Checked> {
-    let (solution, checked): (PathBuf, Checked) = store::read(&path(problem, "checks")?)?;
-    // In a copy of the workspace, the result still speaks of the original's files.
-    (solution == problem.solution.path()).then_some(checked)
-}
+    pub fn last_submission(&self) -> Option<Submitted> {
+        store::read(&self.path("submissions"))
+    }
 
-pub fn last_submission(problem: &Problem) -> Option<Submitted> {
-    store::read(&path(problem, "submissions")?)
-}
+    pub fn record_check(&self, checked: &Checked) -> Result<()> {
+        self.record("checks", &(&self.solution, checked))
+    }
 
-pub fn record_check(problem: &Problem, checked: &Checked) -> Result<()> {
-    record(problem, "checks", &(problem.solution.path(), checked))
-}
+    pub fn record_submission(&self, judge: &str, verdict: &str, url: Option<&str>) -> Result<()> {
+        let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        let (judge, verdict, url) = (judge.into(), verdict.into(), url.map(String::from));
+        self.record("submissions", &Submitted { judge, verdict, url, time })
+    }
 
-pub fn record_submission(
-    problem: &Problem,
-    judge: &str,
-    verdict: &str,
-    url: Option<&str>,
-) -> Result<()> {
-    let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-    let (judge, verdict, url) = (judge.into(), verdict.into(), url.map(String::from));
-    record(problem, "submissions", &Submitted { judge, verdict, url, time })
+    fn path(&self, kind: &str) -> PathBuf {
+        self.folder.join(kind).join(&self.problem).with_added_extension("json")
+    }
+
+    fn record(&self, kind: &str, record: &impl Serialize) -> Result<()> {
+        store::make_unversioned(&self.folder)?;
+        store::write(&self.path(kind), record)
+    }
 }

@@ -1,33 +1,43 @@
 //! What a problem is, wherever it came from; builds its programs and writes users' files.
 //!
-//! A [`Catalog`] finds a [`Problem`]. Its [`Terms`] are its settings under the flags, and give the
-//! [`Suite`] of cases. A [`Builder`] makes programs of sources.
+//! A [`Catalog`] finds a problem's [`Definition`], by one loader for each place that it can come
+//! from. [`resolve`] makes a complete [`Problem`] of that and the flags. A [`Builder`] makes
+//! programs of its sources.
 //!
 //! Internal to `judge`: any release may change it.
 
 mod build;
+pub mod cases;
 mod catalog;
+mod definition;
+mod destination;
 pub mod files;
 pub mod history;
 mod inputs;
 mod load;
+mod locations;
 pub mod output;
 mod package;
 mod problem;
+mod resolve;
 pub mod scaffold;
 mod settings;
 mod source;
 pub mod store;
-mod suite;
+mod timing;
 mod workspace;
 
 pub use build::{Build, Builder, Compiled};
-pub use catalog::{Catalog, Entry};
+pub use cases::{NoCases, TestCase};
+pub use catalog::Catalog;
+pub use definition::{Definition, Entry, Listing, Role};
+pub use destination::{Destination, Judges, Wanted};
 pub use inputs::{Inputs, Probe};
-pub use problem::{Listing, Problem, Role};
-pub use settings::{Settings, Terms, positive};
+pub use locations::Locations;
+pub use problem::Problem;
+pub use resolve::resolve;
+pub use settings::{Settings, positive};
 pub use source::{Source, Target};
-pub use suite::{NoCases, Suite, TestCase};
 pub use workspace::{Workspace, starting_folder};
 
 use std::path::Path;

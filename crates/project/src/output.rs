@@ -4,7 +4,7 @@ use crate::files;
 use crate::load::problems_of;
 use crate::store::{self, cache_folder, name_for};
 use crate::workspace::Member;
-use crate::{Probe, Problem, Settings, Terms};
+use crate::{Definition, Locations, Probe, Problem, Settings, Source};
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,7 +32,6 @@ pub fn write(
     path: &Path,
     text: &str,
     problem: &Problem,
-    flags: &Settings,
     sources: &[PathBuf],
 ) -> Result<Option<PathBuf>> {
     // A terminal or a pipe cannot be replaced.
@@ -44,7 +43,7 @@ pub fn write(
     let mut backup = None;
     if path.exists() {
         ensure!(
-            !is_own_file(&path, problem, flags, sources),
+            !is_own_file(&path, problem, sources),
             "it is one of the workspace's own files; choose another name"
         );
         let old = fs_err::read(&path)?;
@@ -60,24 +59,25 @@ pub fn write(
 
 /// Whether the file at the canonical `path` is needed. An earlier bundle may lie in a package's
 /// folder too, so a file there counts only if the manifest or a target's source names it.
-fn is_own_file(path: &Path, problem: &Problem, flags: &Settings, sources: &[PathBuf]) -> bool {
+fn is_own_file(path: &Path, problem: &Problem, sources: &[PathBuf]) -> bool {
     let holds = |own: &Path| own.canonicalize().is_ok_and(|own| path.starts_with(own));
-    let is_needed_by = |problem: &Problem, flags: &Settings| {
-        let helpers = problem.reference.iter().chain(&problem.generator);
-        helpers.chain([&problem.solution]).any(|source| holds(&source.path()))
-            || Terms::new(problem, flags).is_ok_and(|terms| {
-                let is_referee = |probe: &Probe| matches!(probe, Probe::Stamp(file) if holds(file));
-                // Cases may share a folder with other files, as with `cases = "."`.
-                let may_be_bundle = path.extension().is_some_and(|end| end == "rs" || end == "c");
-                let is_beside_solution = |place: &Path| {
-                    let solution = problem.solution.path().canonicalize().unwrap_or_default();
-                    place.canonicalize().is_ok_and(|place| solution.starts_with(place))
-                };
-                terms
-                    .places()
-                    .any(|place| holds(place) && !(may_be_bundle && is_beside_solution(place)))
-                    || terms.probes().iter().any(is_referee)
-            })
+    let is_needed_by = |solution: &Source, helpers: [&Option<Source>; 2], locations: &Locations| {
+        let is_referee = |probe: &Probe| matches!(probe, Probe::Stamp(file) if holds(file));
+        // Cases may share a folder with other files, as with `cases = "."`.
+        let may_be_bundle = path.extension().is_some_and(|end| end == "rs" || end == "c");
+        let is_beside_solution = |folder: &Path| {
+            let solution = solution.path().canonicalize().unwrap_or_default();
+            folder.canonicalize().is_ok_and(|folder| solution.starts_with(folder))
+        };
+        helpers.into_iter().flatten().chain([solution]).any(|source| holds(&source.path()))
+            || locations
+                .all()
+                .any(|cases| holds(cases) && !(may_be_bundle && is_beside_solution(cases)))
+            || locations.probes().iter().any(is_referee)
+    };
+    let is_needed_by_other = |other: Definition| {
+        let locations = Locations::new(&other, &Settings::default());
+        is_needed_by(&other.solution, [&other.reference, &other.generator], &locations)
     };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mentions = [format!("mod {};", name.trim_end_matches(".rs")), format!("{name}\"")];
@@ -90,16 +90,20 @@ fn is_own_file(path: &Path, problem: &Problem, flags: &Settings, sources: &[Path
             && (holds(&member.folder.join("src")) || main_files(member).iter().any(is_or_names_it))
     };
     sources.iter().any(|source| holds(source))
-        || is_needed_by(problem, flags)
+        || is_needed_by(
+            &problem.solution,
+            [&problem.reference, &problem.generator],
+            &problem.locations,
+        )
         || problem.workspace.as_ref().is_some_and(|workspace| {
             ["Cargo.toml", "Cargo.lock", "testdata"]
                 .iter()
                 .any(|name| holds(&workspace.root.join(name)))
                 || workspace.members().iter().flatten().any(|member| {
-                    let mut problems =
-                        problems_of(member, workspace).into_iter().flat_map(|entry| entry.problem);
-                    is_in_package(member)
-                        || problems.any(|other| is_needed_by(&other, &Settings::default()))
+                    let mut problems = problems_of(member, workspace)
+                        .into_iter()
+                        .flat_map(|entry| entry.definition);
+                    is_in_package(member) || problems.any(is_needed_by_other)
                 })
         })
 }

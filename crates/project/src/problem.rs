@@ -1,95 +1,102 @@
 //! The one model of a problem. Nothing that uses it asks where the problem came from.
 
+use crate::cases::TestCase;
+use crate::destination::Destination;
+use crate::history::History;
+use crate::locations::Locations;
 use crate::source::Kind;
-use crate::{Settings, Source, Workspace};
-use serde::Deserialize;
+use crate::timing::Timing;
+use crate::{Builder, Source, Workspace};
+use anyhow::{Result, bail};
+use judge_harness::Scratch;
+use judge_harness::internal::{Group, Referee, Rules};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Where a problem can be submitted.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Listing {
-    /// The judge. If it is empty, the link says which.
-    pub name: String,
-    pub url: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    Reference,
-    Generator,
-    Checker,
-    Interactor,
-}
-
-impl Role {
-    pub fn word(self) -> &'static str {
-        match self {
-            Role::Reference => "reference",
-            Role::Generator => "generator",
-            Role::Checker => "checker",
-            Role::Interactor => "interactor",
-        }
-    }
-
-    /// In the problem's folder.
-    pub fn file_name(self) -> String {
-        format!("{}.rs", self.word())
-    }
-}
-
-#[derive(Clone, Debug)]
+/// All that a command needs to know of a problem. [`resolve`](crate::resolve) makes it.
 pub struct Problem {
     /// Names it on the command line. It is empty for a bare command.
     pub name: String,
     pub title: Option<String>,
-    /// The page that it was imported from.
-    pub url: Option<String>,
-    pub judges: Vec<Listing>,
     pub solution: Source,
     pub reference: Option<Source>,
     pub generator: Option<Source>,
+    /// Each says whether an input is valid.
+    pub validators: Vec<Referee<Source>>,
+    /// Whether its programs are built with overflow checks.
+    pub debug: bool,
+    /// How many cases to run side by side.
+    pub jobs: usize,
+    /// Its limits and how it is judged. A package may give a case rules of its own.
+    pub rules: Rules<Source>,
+    pub cases: Vec<TestCase>,
+    /// How the cases' scores add up, for a scoring problem.
+    pub scoring: Option<Group>,
+    pub destination: Destination,
+    pub locations: Locations,
     pub workspace: Option<Arc<Workspace>>,
     /// The `Cargo.toml` that holds its settings, and that may be added to.
     pub manifest: Option<PathBuf>,
-    pub(crate) settings: Settings,
-    /// Where its cases are if no setting says otherwise.
-    pub(crate) cases: Option<PathBuf>,
     /// Where its results are kept, if anywhere.
-    pub(crate) records: Option<PathBuf>,
+    pub history: Option<History>,
+    pub(crate) findings: Findings,
+    /// Set while the time limit is still to be taken from a package's solutions.
+    pub(crate) timing: Option<Timing>,
+    /// These hold the files that were unpacked for it.
+    pub(crate) unpacked: Vec<Scratch>,
+}
+
+/// What was wrong or odd while resolving. Each is reported only by a command that it matters to:
+/// `run`, for one, needs no cases.
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// Why its package, and so its rules, cannot be used.
+    pub package_error: Option<String>,
+    /// Why it has no cases.
+    pub cases_error: Option<anyhow::Error>,
+    pub about_rules: Vec<String>,
+    pub about_cases: Vec<String>,
+    pub about_validators: Vec<String>,
 }
 
 impl Problem {
-    /// A solution with nothing else known about it.
-    pub fn bare(solution: Source) -> Self {
-        Problem {
-            name: String::new(),
-            title: None,
-            url: None,
-            judges: Vec::new(),
-            solution,
-            reference: None,
-            generator: None,
-            workspace: None,
-            manifest: None,
-            settings: Settings::default(),
-            cases: None,
-            records: None,
+    /// Why the limits in `rules` are only the manifest's, if its package could not be read.
+    pub fn package_error(&self) -> Option<&str> {
+        self.findings.package_error.as_deref()
+    }
+
+    /// Call this before judging by the rules. It reports what is wrong with them, and times the
+    /// package's solutions if the time limit depends on those.
+    pub fn prepare_rules(&mut self, builder: &Builder) -> Result<()> {
+        if let Some(cause) = &self.findings.package_error {
+            bail!("{cause}");
         }
+        self.findings.about_rules.drain(..).for_each(|warning| builder.warn(warning));
+        let timing = self.timing.take();
+        if let Some(limit) = timing.and_then(|timing| timing.time_limit(builder).transpose()) {
+            let limit = limit?;
+            let own_rules = self.cases.iter_mut().map(|test| Arc::make_mut(&mut test.rules));
+            own_rules.chain([&mut self.rules]).for_each(|rules| rules.limits.cpu_time = limit);
+        }
+        Ok(())
     }
 
-    /// The same problem with another solution, whose results are not the problem's.
-    pub fn solved_by(self, solution: Source) -> Self {
-        Problem { solution, records: None, ..self }
+    /// The same, before judging the problem's cases, of which there must be some.
+    pub fn prepare_cases(&mut self, builder: &Builder) -> Result<()> {
+        self.prepare_rules(builder)?;
+        self.findings.about_cases.drain(..).for_each(|warning| builder.warn(warning));
+        self.findings.cases_error.take().map_or(Ok(()), Err)
     }
 
-    pub fn is_debug(&self, flags: &Settings) -> bool {
-        flags.debug || self.settings.debug
+    pub fn build_validators(&self, builder: &Builder) -> Result<Vec<Referee>> {
+        self.findings.about_validators.iter().for_each(|warning| builder.warn(warning.clone()));
+        let build = |source: &Source| builder.helper(source);
+        self.validators.iter().map(|validator| validator.built(&build)).collect()
     }
 
-    pub fn keeps_history(&self) -> bool {
-        self.records.is_some()
+    /// Builds the checkers and the interactor that `rules` name.
+    pub fn build_rules(&self, builder: &Builder) -> Result<Rules> {
+        self.rules.built(&|source| builder.helper(source))
     }
 
     /// For messages: such as `the solution of two-sum`, or a file's path.

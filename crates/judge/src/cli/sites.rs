@@ -1,6 +1,6 @@
 //! The arguments of the commands that deal with online judges.
 
-use super::Making;
+use super::bundle::Making;
 use anyhow::Result;
 use clap::Args;
 use judge_project::positive;

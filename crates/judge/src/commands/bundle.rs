@@ -1,22 +1,21 @@
 //! `judge bundle`: write the one file to submit, once it is proven to compile, fit and pass.
 
-use crate::proof::{self, destination};
 use crate::terminal::{self, shown};
-use crate::{Status, cli};
+use crate::{Status, cli, problems, proof};
 use anyhow::{Context, Result};
-use judge_project::{Catalog, output};
+use judge_project::{Wanted, output};
 
 pub fn run(arguments: &cli::Bundle) -> Result<Status> {
     let making = &arguments.making;
-    let problem = Catalog::new()?.one(making.problem.as_deref())?;
-    let profiles = destination::profiles(problem.workspace.as_deref())?;
-    let destination = destination::choose(&problem, making.judge.as_deref(), &profiles)?;
-    let file = match proof::make(&problem, &destination.profile, making)? {
+    let wanted = Wanted { judge: making.judge.as_deref(), url: None };
+    let mut problem = problems::one(making.problem.as_deref(), &making.settings, wanted)?;
+    let profile = problems::profile(&problem)?;
+    let file = match proof::make(&mut problem, &profile, making)? {
         Ok(file) => file,
         Err(status) => return Ok(status),
     };
     let backup = match &arguments.output {
-        Some(path) => output::write(path, &file.text, &problem, &making.settings, &file.sources)
+        Some(path) => output::write(path, &file.text, &problem, &file.sources)
             .with_context(|| format!("cannot write {}", shown(path)))?,
         None => {
             output::remember(&file.text, &file.sources, None);
@@ -28,7 +27,8 @@ pub fn run(arguments: &cli::Bundle) -> Result<Status> {
         arguments.output.as_deref(),
         backup.as_deref(),
         file.size,
-        &destination,
+        &profile,
+        problem.destination.url.as_deref(),
     );
     Ok(Status::Success)
 }

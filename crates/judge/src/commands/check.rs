@@ -3,11 +3,12 @@
 use crate::cli::Check;
 use crate::judging::{Judged, judge_all};
 use crate::terminal::check::{Outcome, Reporter};
-use crate::{Status, terminal, watch};
+use crate::{Status, problems, terminal, watch};
 use anyhow::{Result, ensure};
-use judge_project::history::{self, Checked};
+use judge_project::history::Checked;
 use judge_project::{
-    Build, Builder, Catalog, Compiled, Entry, Inputs, NoCases, Probe, Problem, Source, Terms,
+    Build, Builder, Catalog, Compiled, Definition, Entry, Inputs, Locations, NoCases, Probe,
+    Problem, Source, Wanted, cases,
 };
 use judge_runner::in_order;
 use std::collections::HashMap;
@@ -32,12 +33,10 @@ struct Checker<'a> {
     failed_last: HashMap<String, Vec<String>>,
 }
 
-/// A problem whose build has been tried.
+/// A problem that has been resolved and built, or why it could not be resolved.
 struct Prepared {
-    problem: Problem,
-    terms: Terms,
-    build: Result<Build>,
-    /// Its cases and referees, and the folders of its sources, as they were before the build.
+    built: Result<(Problem, Result<Build>)>,
+    /// Its cases and referees, and the folders of its sources, as they were before either step.
     cases: Inputs,
     sources: Inputs,
 }
@@ -46,8 +45,9 @@ impl Checker<'_> {
     fn round(&mut self, watched: &mut Inputs) -> Result<Status> {
         let (arguments, catalog) = (self.arguments, Catalog::new()?);
         let entries = select(&catalog, arguments);
-        let has_read_all =
-            entries.as_ref().is_ok_and(|entries| entries.iter().all(|entry| entry.problem.is_ok()));
+        let has_read_all = entries
+            .as_ref()
+            .is_ok_and(|entries| entries.iter().all(|entry| entry.definition.is_ok()));
         if arguments.watch && !has_read_all {
             watched.add(catalog.outermost_folder().map(Probe::Sources));
         }
@@ -55,12 +55,16 @@ impl Checker<'_> {
         entries.sort_by_key(|entry| !self.failed_last.contains_key(&entry.name));
 
         let builder = Builder::new(&terminal::notify);
-        for problem in entries.iter().flat_map(|entry| &entry.problem) {
-            builder.expect(&problem.solution, problem.is_debug(&arguments.settings));
+        for definition in entries.iter().flat_map(|entry| &entry.definition) {
+            let (solution, debug) = definition.solution_under(&arguments.settings);
+            builder.expect(&solution, debug);
         }
         let mut reporter = Reporter::new(arguments.json, entries.len());
         let prepare = |entry: Entry| {
-            (entry.name, entry.problem.and_then(|problem| prepare(problem, arguments, &builder)))
+            (
+                entry.name,
+                entry.definition.map(|definition| prepare(definition, arguments, &builder)),
+            )
         };
         // Later problems are built while earlier ones are judged. Trouble with one stops no other.
         in_order(
@@ -90,7 +94,15 @@ impl Checker<'_> {
         reporter: &mut Reporter,
         watched: &mut Inputs,
     ) -> Outcome {
-        let Prepared { problem, terms, build, cases: mut inputs, sources } = prepared;
+        let Prepared { built, cases: mut inputs, sources } = prepared;
+        if self.arguments.watch {
+            watched.merge(&inputs);
+            watched.merge(&sources);
+        }
+        let (mut problem, build) = match built {
+            Ok(built) => built,
+            Err(error) => return Outcome::Trouble(error),
+        };
         if let Ok(build) = &build {
             terminal::diagnostics(&build.diagnostics);
             inputs.merge(&build.inputs);
@@ -101,7 +113,7 @@ impl Checker<'_> {
                 inputs.merge(&sources);
                 Outcome::NotBuilt(error)
             }
-            Ok(solution) => match self.judge(&problem, &terms, solution, builder, reporter) {
+            Ok(solution) => match self.judge(&mut problem, solution, builder, reporter) {
                 Ok(judged) => Outcome::Judged(judged),
                 Err(error) if error.is::<NoCases>() => Outcome::NoCases(error),
                 Err(error) => Outcome::Trouble(error),
@@ -109,7 +121,7 @@ impl Checker<'_> {
         };
         inputs.merge(&builder.take_helper_inputs());
         if self.arguments.watch {
-            [&inputs, &sources].into_iter().for_each(|inputs| watched.merge(inputs));
+            watched.merge(&inputs);
         }
         if let Err(error) = self.remember(&problem, &outcome, inputs) {
             builder.warn(format!("cannot keep the result for `judge list`: {error:#}"));
@@ -119,26 +131,25 @@ impl Checker<'_> {
 
     fn judge(
         &self,
-        problem: &Problem,
-        terms: &Terms,
+        problem: &mut Problem,
         solution: Compiled,
         builder: &Builder,
         reporter: &mut Reporter,
     ) -> Result<Judged> {
-        let mut suite = terms.suite(builder)?;
+        problem.prepare_cases(builder)?;
         if let Some(name) = &self.arguments.case {
-            suite.keep_only(name)?;
+            cases::keep_only(&mut problem.cases, name)?;
         }
-        let shows_all = self.arguments.case.is_some() && suite.cases.len() == 1;
+        let shows_all = self.arguments.case.is_some() && problem.cases.len() == 1;
         if shows_all {
-            Arc::make_mut(&mut suite.cases[0].rules).kept_bytes = WHOLE_BYTES;
+            Arc::make_mut(&mut problem.cases[0].rules).kept_bytes = WHOLE_BYTES;
         }
         if let Some(failed) = self.failed_last.get(&problem.name) {
-            suite.cases.sort_by_cached_key(|test| !failed.contains(&test.case.name));
+            problem.cases.sort_by_cached_key(|test| !failed.contains(&test.case.name));
         }
-        let solution = solution.within(suite.rules.limits);
-        let mut rows = reporter.start_problem(problem, &suite, shows_all);
-        judge_all(&suite, &solution, terms.jobs, self.arguments.fail_fast, |test, report| {
+        let solution = solution.within(problem.rules.limits);
+        let mut rows = reporter.start_problem(problem, shows_all);
+        judge_all(problem, builder, &solution, self.arguments.fail_fast, |test, report| {
             rows.show(test, report)
         })
     }
@@ -159,7 +170,8 @@ impl Checker<'_> {
         if self.arguments.settings.changes_rules() || has_passed && self.arguments.case.is_some() {
             return Ok(());
         }
-        history::record_check(problem, &Checked { has_passed, summary, inputs })
+        let Some(history) = &problem.history else { return Ok(()) };
+        history.record_check(&Checked { has_passed, summary, inputs })
     }
 }
 
@@ -169,12 +181,13 @@ fn select(catalog: &Catalog, arguments: &Check) -> Result<Vec<Entry>> {
     let command =
         arguments.run.as_ref().map(|command| Source::command(command, None)).transpose()?;
     if let Some(command) = command.clone().filter(|_| arguments.problems.is_empty() && has_cases) {
-        return Ok(vec![Entry { name: String::new(), problem: Ok(Problem::bare(command)) }]);
+        return Ok(vec![Entry { name: String::new(), definition: Ok(Definition::bare(command)) }]);
     }
     let mut entries = catalog.select(&arguments.problems)?;
     // Several files may well be solutions to one problem.
-    let is_file =
-        |entry: &Entry| entry.problem.as_ref().is_ok_and(|problem| !problem.keeps_history());
+    let is_file = |entry: &Entry| {
+        entry.definition.as_ref().is_ok_and(|definition| definition.history.is_none())
+    };
     if entries.len() > 1 {
         ensure!(command.is_none(), "--run needs --cases DIR, or the name of one problem");
         let flags = [
@@ -190,18 +203,22 @@ fn select(catalog: &Catalog, arguments: &Check) -> Result<Vec<Entry>> {
         }
     }
     if let Some(command) = command {
-        let Entry { name, problem } = entries.remove(0);
-        entries.push(Entry { name, problem: problem.map(|problem| problem.solved_by(command)) });
+        let Entry { name, definition } = entries.remove(0);
+        entries.push(Entry { name, definition: definition.map(|own| own.solved_by(command)) });
     }
     Ok(entries)
 }
 
-fn prepare(problem: Problem, arguments: &Check, builder: &Builder) -> Result<Prepared> {
-    let terms = Terms::new(&problem, &arguments.settings)?;
+fn prepare(definition: Definition, arguments: &Check, builder: &Builder) -> Prepared {
     let (mut cases, mut sources) = Default::default();
-    if arguments.watch || problem.keeps_history() {
-        (cases, sources) = (Inputs::of(terms.probes()), Inputs::of(problem.solution.probes()));
+    if arguments.watch || definition.history.is_some() {
+        cases = Inputs::of(Locations::new(&definition, &arguments.settings).probes());
+        sources = Inputs::of(definition.solution.probes());
     }
-    let build = builder.build(&problem.solution, problem.is_debug(&arguments.settings));
-    Ok(Prepared { problem, terms, build, cases, sources })
+    let built =
+        problems::resolve(definition, &arguments.settings, Wanted::default()).map(|problem| {
+            let build = builder.build(&problem.solution, problem.debug);
+            (problem, build)
+        });
+    Prepared { built, cases, sources }
 }

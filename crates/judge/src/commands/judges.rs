@@ -1,6 +1,6 @@
 //! `judge judges`: what each judge accepts.
 
-use crate::proof::destination::profiles;
+use crate::problems::profiles;
 use crate::{Status, cli, terminal};
 use anyhow::Result;
 use judge_project::{Workspace, starting_folder};

@@ -1,12 +1,11 @@
 //! `judge list`: where every problem stands.
 
 use crate::cli::List;
-use crate::proof::destination::{listed_profile, profiles};
 use crate::terminal::list::{Row, Standing};
-use crate::{Status, terminal};
+use crate::{Status, problems, terminal};
 use anyhow::Result;
-use judge_project::{Catalog, Problem, history};
-use judge_sites::Profiles;
+use judge_project::history::History;
+use judge_project::{Catalog, Definition};
 
 pub fn run(arguments: &List) -> Result<Status> {
     let catalog = Catalog::new()?;
@@ -15,11 +14,12 @@ pub fn run(arguments: &List) -> Result<Status> {
     } else {
         catalog.select(&arguments.problems)
     }?;
-    let profiles = profiles(catalog.workspace()?.as_deref())?;
+    // A broken profile is one error, and not one for each problem.
+    problems::profiles(catalog.workspace()?.as_deref())?;
     let (mut rows, mut status) = (Vec::new(), Status::Success);
     for entry in entries {
-        match entry.problem {
-            Ok(problem) => rows.push(row(problem, &profiles)),
+        match entry.definition.and_then(row) {
+            Ok(row) => rows.push(row),
             Err(error) => status = terminal::or_report(Err(error)),
         }
     }
@@ -27,24 +27,21 @@ pub fn run(arguments: &List) -> Result<Status> {
     Ok(status)
 }
 
-fn row(problem: Problem, profiles: &Profiles) -> Row {
-    let checked = history::last_check(&problem);
+fn row(definition: Definition) -> Result<Row> {
+    let checked = definition.history.as_ref().and_then(History::last_check);
     let status = match &checked {
         None => Standing::Unchecked,
         Some(checked) if !checked.inputs.is_current() => Standing::Changed,
         Some(checked) if checked.has_passed => Standing::Passed,
         Some(_) => Standing::Failed,
     };
-    let judge = problem.judges.first().map(|listing| {
-        listed_profile(listing, profiles)
-            .map_or(listing.name.clone(), |profile| profile.name.clone())
-    });
-    Row {
-        submission: history::last_submission(&problem),
-        problem: problem.name,
-        title: problem.title,
-        judge: judge.filter(|name| !name.is_empty()),
+    let destination = problems::destination(&definition)?;
+    Ok(Row {
+        submission: definition.history.as_ref().and_then(History::last_submission),
+        problem: definition.name,
+        title: definition.title,
+        judge: destination.judge.or(destination.unknown_judges.into_iter().next()),
         status,
         result: checked.map(|checked| checked.summary),
-    }
+    })
 }

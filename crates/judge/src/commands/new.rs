@@ -17,7 +17,7 @@ pub fn run(arguments: &New) -> Result<Status> {
         && let Some(problem) = home.problem(name)?
     {
         for role in referees {
-            terminal::skeleton_added(role, &add_skeleton(&problem, role)?);
+            terminal::skeleton_added(role, &add_skeleton(problem.manifest.as_deref(), role)?);
         }
         return Ok(Status::Success);
     }

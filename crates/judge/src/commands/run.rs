@@ -1,18 +1,21 @@
 //! `judge run`: the solution on the terminal's own input and output.
 
 use crate::cli::Run;
-use crate::{Status, terminal};
+use crate::{Status, problems, terminal};
 use anyhow::{Context, Result};
-use judge_project::{Builder, Catalog, Settings, Terms};
+use judge_project::{Builder, Settings, Wanted};
 use std::io::{self, IsTerminal};
 
 pub fn run(arguments: &Run) -> Result<Status> {
-    let problem = Catalog::new()?.one(arguments.problem.as_deref())?;
-    let (flags, builder) = (Settings::default(), Builder::new(&terminal::notify));
-    let limits = Terms::new(&problem, &flags)?.own_limits()?;
+    let mut flags = Settings::default();
+    flags.debug = arguments.debug;
+    let problem = problems::one(arguments.problem.as_deref(), &flags, Wanted::default())?;
+    if let Some(cause) = problem.package_error() {
+        terminal::warn(&format!("running without the package's limits: {cause}"));
+    }
+    let (builder, limits) = (Builder::new(&terminal::notify), problem.rules.limits);
     let name = problem.name_of("solution", &problem.solution);
-    let debug = arguments.debug || problem.is_debug(&flags);
-    let solution = builder.program(&name, &problem.solution, debug, limits)?;
+    let solution = builder.program(&name, &problem.solution, problem.debug, limits)?;
 
     // The solution inherits this, and so may recurse as deeply as it may under `check`.
     judge_runner::set_stack_limit(limits.memory_bytes)?;

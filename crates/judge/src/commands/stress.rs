@@ -1,31 +1,34 @@
 //! `judge stress`: find a small input on which the solution is wrong.
 
-use crate::Status;
 use crate::cli::Stress;
 use crate::terminal::{self, own_command, shown};
+use crate::{Status, problems};
 use anyhow::{Context, Result, bail};
 use judge_harness::internal as harness;
 use judge_project::scaffold::add_skeleton;
-use judge_project::{Builder, Catalog, Problem, Role, Settings, Source, Suite, Terms, positive};
+use judge_project::{
+    Builder, Catalog, Definition, Problem, Role, Settings, Source, Wanted, cases, positive,
+};
 use std::time::Duration;
 
 pub fn run(arguments: &Stress) -> Result<Status> {
     let duration = Duration::from_secs_f64(positive("--seconds", arguments.seconds)?);
     let mut flags = arguments.settings.clone();
     flags.validator = arguments.input_validator.clone();
-    let problem = find_problem(arguments)?;
-    let (terms, builder) = (Terms::new(&problem, &flags)?, Builder::new(&terminal::notify));
-    let (folder, is_checked_there) = terms.folder_for_new_cases()?;
-    let (suite, validators) = terms.for_new_inputs(&builder)?;
+    let mut problem = problems::resolve(find_problem(arguments)?, &flags, Wanted::default())?;
+    let builder = Builder::new(&terminal::notify);
+    problem.prepare_rules(&builder)?;
+    let (folder, is_checked_there) = problem.locations.folder_for_new_cases()?;
+    let (rules, validators) = (problem.build_rules(&builder)?, problem.build_validators(&builder)?);
 
     // An interactor knows the answer itself, though a checker of its log may want one.
-    let rules = suite.rules.clone();
+    let has_checker = !rules.judging.checkers().is_empty();
     let uses_reference =
-        rules.interactor.is_none() || !rules.checkers.is_empty() && problem.reference.is_some();
+        rules.judging.interactor().is_none() || has_checker && problem.reference.is_some();
     if !uses_reference && arguments.reference.is_some() {
         builder.warn("--reference has no effect beside an interactor".into());
     }
-    if !uses_reference && !rules.checkers.is_empty() {
+    if !uses_reference && has_checker {
         builder.warn(
             "with no reference, the checker of the interactor's log gets an empty answer".into(),
         );
@@ -36,15 +39,14 @@ pub fn run(arguments: &Stress) -> Result<Status> {
         (Role::Generator, problem.generator.is_none()),
     ];
     for (role, _) in lacking.iter().filter(|(_, is_lacking)| *is_lacking) {
-        terminal::skeleton_added(*role, &add_skeleton(&problem, *role)?);
+        terminal::skeleton_added(*role, &add_skeleton(problem.manifest.as_deref(), *role)?);
     }
     let (Some(generator), false) = (&problem.generator, lacking[0].1) else {
         bail!("nothing was tested yet; fill in the above, then run this again");
     };
 
-    let debug = problem.is_debug(&flags);
     let build = |role, source, limits| {
-        builder.program(&problem.name_of(role, source), source, debug, limits)
+        builder.program(&problem.name_of(role, source), source, problem.debug, limits)
     };
     let stress = harness::Stress {
         solution: build("solution", &problem.solution, rules.limits)?,
@@ -55,13 +57,13 @@ pub fn run(arguments: &Stress) -> Result<Status> {
         rules,
         validators,
         first_seed: arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000)),
-        jobs: terms.jobs,
+        jobs: problem.jobs,
     };
     let findings = terminal::stress::with_progress(|show| stress.hunt(duration, show))?;
     terminal::stress::findings(&findings, stress.first_seed);
     let Some(found) = findings.smallest else { return Ok(Status::Success) };
 
-    let name = Suite::save_case(&found.case, folder)
+    let name = cases::save(&found.case, folder, "stress")
         .with_context(|| format!("cannot save the case in {}", shown(folder)))?;
     if !is_checked_there {
         flags.cases = Some(folder.into());
@@ -72,7 +74,7 @@ pub fn run(arguments: &Stress) -> Result<Status> {
 }
 
 /// With each command that is given in place of the problem's own program.
-fn find_problem(arguments: &Stress) -> Result<Problem> {
+fn find_problem(arguments: &Stress) -> Result<Definition> {
     let source = |command: &Option<String>| {
         command.as_ref().map(|command| Source::command(command, None)).transpose()
     };
@@ -82,7 +84,7 @@ fn find_problem(arguments: &Stress) -> Result<Problem> {
         && (arguments.reference.is_some() || arguments.settings.may_name_interactor());
     let find = || Catalog::new()?.one(arguments.problem.as_deref());
     let mut problem = match source(&arguments.run)? {
-        Some(solution) if stands_alone => Problem::bare(solution),
+        Some(solution) if stands_alone => Definition::bare(solution),
         Some(solution) => find()
             .context("without a problem, give all of --run, --reference, --generator and --cases")?
             .solved_by(solution),

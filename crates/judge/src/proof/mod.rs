@@ -2,14 +2,13 @@
 
 mod c;
 mod compiler;
-pub mod destination;
 
 use crate::judging::judge_all;
 use crate::{Status, cli, terminal};
 use anyhow::{Context, Result};
 use judge_bundler::{Bundle, Request};
 use judge_harness::{Program, Scratch};
-use judge_project::{Builder, Problem, Suite, Terms};
+use judge_project::{Builder, Problem};
 use judge_sites::{Language, Profile};
 use std::path::{Path, PathBuf};
 
@@ -35,7 +34,7 @@ struct Candidate {
 
 /// The solution's own failure, which has been shown, is the inner error.
 pub fn make(
-    problem: &Problem,
+    problem: &mut Problem,
     profile: &Profile,
     making: &cli::Making,
 ) -> Result<Result<Proven, Status>> {
@@ -54,12 +53,11 @@ fn is_compile_error(error: &anyhow::Error) -> bool {
 }
 
 fn prove(
-    problem: &Problem,
+    problem: &mut Problem,
     profile: &Profile,
     making: &cli::Making,
 ) -> Result<Result<Proven, Status>> {
-    let (builder, terms) =
-        (Builder::new(&terminal::notify), Terms::new(problem, &making.settings)?);
+    let builder = Builder::new(&terminal::notify);
     if making.settings.debug {
         builder.warn("--debug has no effect here: the file is compiled as the judge would".into());
     }
@@ -81,12 +79,7 @@ fn prove(
     let bundle = judge_bundler::bundle(&request, folders[0].path())
         .map_err(|error| target.explain(error))?;
     terminal::bundle::bundled(&bundle);
-    let suite = (!making.no_check).then(|| terms.suite(&builder)).transpose();
-    let limits = suite
-        .as_ref()
-        .ok()
-        .and_then(Option::as_ref)
-        .map_or(terms.own_limits()?, |suite| suite.rules.limits);
+    let limits = problem.rules.limits;
     let file = match profile.language {
         Language::Rust => in_rust(&bundle),
         Language::C => {
@@ -99,13 +92,14 @@ fn prove(
     }
 
     let skipping = "cannot run the cases (--no-check skips them)";
-    if let Some(suite) = suite.context(skipping)? {
+    if !making.no_check {
+        problem.prepare_cases(&builder).context(skipping)?;
         // An edition can change what code means, so each executable is run.
         for (way, executable) in &file.executables {
-            let status = run_cases(&suite, way, executable, terms.jobs).context(skipping)?;
+            let status = run_cases(problem, &builder, way, executable).context(skipping)?;
             if status != Status::Success {
                 let passes = |(_, native): &(_, PathBuf)| {
-                    run_cases(&suite, "As Rust", native, terms.jobs).ok() == Some(Status::Success)
+                    run_cases(problem, &builder, "As Rust", native).ok() == Some(Status::Success)
                 };
                 terminal::bundle::failed(
                     (is_c && bundle.executables.iter().all(passes))
@@ -134,9 +128,9 @@ fn in_rust(bundle: &Bundle) -> Candidate {
     Candidate { text: bundle.text.clone(), size, parts, executables: executables.collect() }
 }
 
-fn run_cases(suite: &Suite, way: &str, executable: &Path, jobs: usize) -> Result<Status> {
-    let mut rows = terminal::check::Rows::of_failures(suite);
-    let judged = judge_all(suite, &Program::new(executable), jobs, false, |test, report| {
+fn run_cases(problem: &Problem, builder: &Builder, way: &str, executable: &Path) -> Result<Status> {
+    let mut rows = terminal::check::Rows::of_failures(problem);
+    let judged = judge_all(problem, builder, &Program::new(executable), false, |test, report| {
         rows.show(test, report)
     })?;
     drop(rows);

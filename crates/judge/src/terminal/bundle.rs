@@ -1,9 +1,8 @@
 //! How the making of the file goes. It is all on stderr, as the file itself may be on stdout.
 
 use super::{error, note, shown, visible, warn};
-use crate::proof::destination::Destination;
 use judge_bundler::Bundle;
-use judge_sites::Language;
+use judge_sites::{Language, Profile};
 use std::cmp::Reverse;
 use std::path::Path;
 
@@ -54,18 +53,24 @@ pub fn size_of(size: usize, limit: usize) -> String {
     format!("{size} of {limit} bytes ({} of {} KiB)", kib(size), kib(limit))
 }
 
-pub fn written(path: Option<&Path>, backup: Option<&Path>, size: usize, destination: &Destination) {
+pub fn written(
+    path: Option<&Path>,
+    backup: Option<&Path>,
+    size: usize,
+    profile: &Profile,
+    url: Option<&str>,
+) {
     let name = path.map_or("The file".to_string(), shown);
     if let Some(backup) = backup {
         note(&format!("{name} was not an earlier bundle, so it is kept as {}.", shown(backup)));
     }
-    let place = match (&destination.url, destination.profile.name.as_str()) {
-        (_, judge) if destination.profile.language == Language::C => {
+    let place = match (url, profile.name.as_str()) {
+        (_, judge) if profile.language == Language::C => {
             format!("`judge submit --judge {judge}` opens the page to paste it into.")
         }
         (Some(url), _) => format!("Submit it at {}", visible(url)),
         (None, "") => "The problem names no judge that takes Rust; --judge NAME picks one.".into(),
         (None, judge) => format!("Submit it to {judge}."),
     };
-    note(&format!("{name} takes {}. {place}", size_of(size, destination.profile.source_limit)));
+    note(&format!("{name} takes {}. {place}", size_of(size, profile.source_limit)));
 }

@@ -8,7 +8,7 @@ use crate::judging::{Judged, Tally};
 use indicatif::ProgressBar;
 use judge_harness::internal::GroupScore;
 use judge_harness::{Report, Verdict};
-use judge_project::{Problem, Suite, TestCase};
+use judge_project::{Problem, TestCase};
 use std::collections::BTreeMap;
 use unicode_width::UnicodeWidthStr;
 
@@ -50,16 +50,16 @@ impl Reporter {
         }
     }
 
-    pub fn start_problem(&self, problem: &Problem, suite: &Suite, shows_all: bool) -> Rows {
+    pub fn start_problem(&self, problem: &Problem, shows_all: bool) -> Rows {
         let name = Some(problem.name.clone()).filter(|name| !name.is_empty());
-        let title = problem.title.as_deref().or(suite.title());
+        let title = problem.title.as_deref();
         let bold = name.iter().map(|name| format!("{BOLD}{}{BOLD:#}", visible(name)));
         let heading = Vec::from_iter(bold.chain(title.map(visible)));
         if !heading.is_empty() {
             self.say(&heading.join(": "));
         }
         let detail = if shows_all { Detail::Whole } else { Detail::Brief };
-        Rows::new(suite, if self.is_json { Form::Json(name) } else { Form::Text(detail) })
+        Rows::new(problem, if self.is_json { Form::Json(name) } else { Form::Text(detail) })
     }
 
     pub fn problem_done(&mut self, name: String, outcome: Outcome) -> Status {
@@ -120,7 +120,7 @@ enum Form {
     Failures,
 }
 
-/// One suite's verdicts, above a progress bar.
+/// One problem's verdicts, above a progress bar.
 pub struct Rows {
     form: Form,
     name_width: usize,
@@ -129,15 +129,15 @@ pub struct Rows {
 }
 
 impl Rows {
-    fn new(suite: &Suite, form: Form) -> Self {
-        let widest = suite.cases.iter().map(|test| test.case.name.width()).max();
-        let (name_width, bar) = (widest.unwrap_or(0).min(40), progress(suite.cases.len() as u64));
+    fn new(problem: &Problem, form: Form) -> Self {
+        let widest = problem.cases.iter().map(|test| test.case.name.width()).max();
+        let (name_width, bar) = (widest.unwrap_or(0).min(40), progress(problem.cases.len() as u64));
         bar.tick();
         Rows { form, name_width, bar, has_unchecked_log: false }
     }
 
-    pub fn of_failures(suite: &Suite) -> Self {
-        Rows::new(suite, Form::Failures)
+    pub fn of_failures(problem: &Problem) -> Self {
+        Rows::new(problem, Form::Failures)
     }
 
     pub fn show(&mut self, test: &TestCase, report: &Report) {

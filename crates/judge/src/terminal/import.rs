@@ -2,7 +2,7 @@
 
 use super::{note, progress, say, shown, visible};
 use indicatif::ProgressBar;
-use judge_project::Problem;
+use judge_project::Definition;
 use judge_sites::Statement;
 use std::path::Path;
 
@@ -17,7 +17,7 @@ pub fn already_here(what: &str, name: &str) {
     say(&visible(format!("\"{what}\" is already here as {name}; nothing was changed.")));
 }
 
-pub fn imported(statement: &Statement, problem: &Problem) {
+pub fn imported(statement: &Statement, problem: &Definition) {
     say(&format!(
         "Imported \"{}\" as {}, with {} sample(s).\n  Edit {}",
         visible(&statement.title),

@@ -1,8 +1,9 @@
 //! A cargo-compete package: one contest, with a binary for each problem.
 
+use crate::history::History;
 use crate::store::{cache_folder, name_for};
 use crate::workspace::{Member, read_toml};
-use crate::{Entry, Listing, Problem, Workspace, shown};
+use crate::{Definition, Entry, Listing, Workspace, shown};
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -30,20 +31,24 @@ pub fn load(member: &Member, workspace: &Arc<Workspace>) -> Vec<Entry> {
             let problem = cache_folder().and_then(|cache| {
                 let store = cache.join("workspaces").join(name_for(&workspace.root));
                 let mut problem =
-                    Problem::bare(member.target(workspace, binary, is_example, store.clone()));
+                    Definition::bare(member.target(workspace, binary, is_example, store.clone()));
                 let suite = suite_path(member, &contest, alias, binary)?;
                 problem.cases = Some(suite.with_extension(""));
                 problem.settings.package = Some(suite);
-                Ok(Problem {
+                Ok(Definition {
                     name: name.clone(),
                     judges: vec![Listing { name: String::new(), url: url.clone() }],
                     url,
                     workspace: Some(workspace.clone()),
-                    records: Some(store),
+                    history: Some(History {
+                        folder: store,
+                        problem: name.clone(),
+                        solution: problem.solution.path(),
+                    }),
                     ..problem
                 })
             });
-            entries.push(Entry { name, problem });
+            entries.push(Entry { name, definition: problem });
         }
     }
     entries

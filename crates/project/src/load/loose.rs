@@ -2,7 +2,7 @@
 
 use crate::build::languages::Language;
 use crate::files::folder_of;
-use crate::{Problem, Source};
+use crate::{Definition, Source};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 const FOLDERS: [&str; 8] =
     ["test", "tests", "testcases", "testdata", "samples", "sample", "cases", "data"];
 
-pub fn load(name: &str) -> Result<Problem> {
+pub fn load(name: &str) -> Result<Definition> {
     let solution = Source::file(Path::new(name))?;
     let path = solution.path();
     let folders = FOLDERS.map(|folder| folder_of(&path).join(folder));
@@ -26,5 +26,5 @@ pub fn load(name: &str) -> Result<Problem> {
         .or(folders.iter().find(|folder| folder.is_dir()));
     let folder = there.unwrap_or(&folders[0]);
     let cases = Some(if is_shared(folder) { own(folder) } else { folder.clone() });
-    Ok(Problem { name: name.into(), cases, ..Problem::bare(solution) })
+    Ok(Definition { name: name.into(), cases, ..Definition::bare(solution) })
 }

@@ -1,7 +1,8 @@
 //! A package with a `[package.metadata.judge]` table.
 
+use crate::history::History;
 use crate::workspace::Member;
-use crate::{Entry, Problem, Role, Settings, Workspace, shown};
+use crate::{Definition, Entry, Role, Settings, Workspace, shown};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -11,10 +12,10 @@ use std::sync::Arc;
 pub fn load(member: &Member, workspace: &Arc<Workspace>) -> Vec<Entry> {
     let problem = read(member, workspace)
         .with_context(|| format!("{}: [package.metadata.judge]", shown(&member.manifest_path())));
-    vec![Entry { name: member.name().into(), problem }]
+    vec![Entry { name: member.name().into(), definition: problem }]
 }
 
-pub fn read(member: &Member, workspace: &Arc<Workspace>) -> Result<Problem> {
+pub fn read(member: &Member, workspace: &Arc<Workspace>) -> Result<Definition> {
     let table = member.metadata("judge").and_then(Value::as_object);
     let mut table = table.context("it must be a table")?.clone();
     let name = member.name();
@@ -24,19 +25,25 @@ pub fn read(member: &Member, workspace: &Arc<Workspace>) -> Result<Problem> {
         Some(target(&format!("{name}-{}", role.word()), true))
             .filter(|source| source.path().exists())
     };
-    Ok(Problem {
+    let solution = target(name, false);
+    let history = History {
+        folder: workspace.root.join(".judge"),
+        problem: name.into(),
+        solution: solution.path(),
+    };
+    Ok(Definition {
         name: name.into(),
         title: take(&mut table, "title")?,
         url: take(&mut table, "url")?,
         judges: take(&mut table, "judges")?.unwrap_or_default(),
-        solution: target(name, false),
+        solution,
         reference: example(Role::Reference),
         generator: example(Role::Generator),
         workspace: Some(workspace.clone()),
         manifest: Some(member.manifest_path()),
         settings: settings(table)?.relative_to(&member.folder),
         cases: Some(workspace.root.join("testdata").join(name)),
-        records: Some(workspace.root.join(".judge")),
+        history: Some(history),
     })
 }
 

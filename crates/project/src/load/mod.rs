@@ -1,7 +1,8 @@
 //! One loader for each place that a problem can come from.
 
 pub mod compete;
-pub mod loose;
+pub mod file;
+mod loose;
 pub mod manifest;
 
 use crate::workspace::Member;

@@ -1,9 +1,9 @@
 //! cargo-compete's test suite: one YAML file, which may point to more cases.
 
-use super::{Entry, Opening, Package, yaml};
+use super::{Opening, Package, PackageCase, yaml};
 use crate::Source;
 use crate::files::folder_of;
-use crate::settings::layer::{Layer, Referee};
+use crate::settings::partial::{PartialReferee, PartialRules};
 use crate::settings::{Compare, ProtocolName};
 use crate::source::Kind;
 use anyhow::{Context, Result, bail, ensure};
@@ -26,47 +26,46 @@ pub fn load(opening: &Opening) -> Result<Package> {
         ),
         other => bail!("`type: {other}` is not supported"),
     }
-    let layer = rules(&suite, &Layer::default(), folder)?;
+    let rules = read_rules(&suite, &PartialRules::default(), folder)?;
     let mut cases = Vec::new();
     for (case, number) in suite["cases"].as_array().into_iter().flatten().zip(1..) {
         let name = case["name"].as_str().map_or(number.to_string(), String::from);
         let entry =
-            written_out(case, &name, &opening.scratch.join(number.to_string()), &layer, folder);
+            written_out(case, &name, &opening.scratch.join(number.to_string()), &rules, folder);
         cases.push(entry.with_context(|| format!("case {name}"))?);
     }
     for extension in suite["extend"].as_array().into_iter().flatten() {
         match extension["type"].as_str().unwrap_or_default() {
             "Text" => {
-                let layer = rules(extension, &layer, folder)?;
+                let rules = read_rules(extension, &rules, folder)?;
                 let found = text_files(extension, folder)?.into_iter();
-                cases.extend(found.map(|case| Entry::new(case, None, layer.clone())));
+                cases.extend(found.map(|case| PackageCase::new(case, None, rules.clone())));
             }
             "SystemTestCases" => opening
-                .builder
                 .warn("`SystemTestCases` is not supported, so those cases are not run".into()),
             other => bail!("`type: {other}` under `extend` is not supported"),
         }
     }
-    Ok(Package { layer, cases, ..Package::default() })
+    Ok(Package { rules, cases, ..Package::default() })
 }
 
 fn written_out(
     case: &Value,
     name: &str,
     stem: &Path,
-    suite: &Layer,
+    suite: &PartialRules,
     folder: &Path,
-) -> Result<Entry> {
+) -> Result<PackageCase> {
     yaml::allow_only(case, "name in out timelimit match")?;
-    let layer = rules(case, suite, folder)?;
+    let rules = read_rules(case, suite, folder)?;
     let write = |extension: &str, text: &str| {
         fs_err::write(stem.with_extension(extension), text).map(|()| stem.with_extension(extension))
     };
     let input = write("in", case["in"].as_str().context("it has no `in`")?)?;
     // A checker rules even where there is no answer.
-    let answer = case["out"].as_str().or((!layer.checkers.is_empty()).then_some(""));
+    let answer = case["out"].as_str().or((!rules.checkers.is_empty()).then_some(""));
     let answer = answer.map(|text| write("out", text)).transpose()?;
-    Ok(Entry::new(Case::new(name, input, answer), None, layer))
+    Ok(PackageCase::new(Case::new(name, input, answer), None, rules))
 }
 
 fn text_files(extension: &Value, folder: &Path) -> Result<Vec<Case>> {
@@ -88,20 +87,20 @@ fn text_files(extension: &Value, folder: &Path) -> Result<Vec<Case>> {
 }
 
 /// `base` with the `timelimit` and the `match` that `table` has.
-fn rules(table: &Value, base: &Layer, folder: &Path) -> Result<Layer> {
-    let mut layer = if table["match"].is_null() { base.clone() } else { base.limits_only() };
+fn read_rules(table: &Value, base: &PartialRules, folder: &Path) -> Result<PartialRules> {
+    let mut rules = if table["match"].is_null() { base.clone() } else { base.limits_only() };
     if let Some(text) = table["timelimit"].as_str() {
         let limit =
             humantime::parse_duration(text).with_context(|| format!("`timelimit: {text}`"))?;
-        layer.time_limit = Some(limit.as_secs_f64());
+        rules.time_limit = Some(limit.as_secs_f64());
     }
     // A variant is written as a key above its fields, or as a tag beside them.
     let method = &table["match"];
     let fields = method.get("Float").or(method.get("Checker")).unwrap_or(method);
     match method.as_str() {
-        Some("Exact") => layer.compare = Some(Compare::Exact),
-        Some("Lines") => layer.compare = Some(Compare::Lines),
-        Some("SplitWhitespace") => layer.compare = Some(Compare::Tokens),
+        Some("Exact") => rules.compare = Some(Compare::Exact),
+        Some("Lines") => rules.compare = Some(Compare::Lines),
+        Some("SplitWhitespace") => rules.compare = Some(Compare::Tokens),
         Some(other) => bail!("`match: {other}` is not supported"),
         None if method.is_null() => {}
         None if let Some(command) = fields["cmd"].as_str() => {
@@ -113,17 +112,17 @@ fn rules(table: &Value, base: &Layer, folder: &Path) -> Result<Layer> {
             let arguments = ["-c", CHECKER, command].map(String::from).into();
             let source =
                 Source { kind: Kind::Ready("bash".into()), arguments, folder: Some(folder.into()) };
-            layer.checkers = vec![Referee { source, protocol: Some(ProtocolName::Testlib) }];
+            rules.checkers = vec![PartialReferee { source, protocol: Some(ProtocolName::Testlib) }];
         }
         None => {
             yaml::allow_only(fields, "absolute_error relative_error").context("`match`")?;
             let bound = |key| yaml::optional_number(fields, key).map(|bound| bound.unwrap_or(0.0));
             let (absolute, relative) = (bound("absolute_error")?, bound("relative_error")?);
-            layer.compare = Some(Compare::Kattis);
-            layer.validator_flags = Some(format!(
+            rules.compare = Some(Compare::Kattis);
+            rules.validator_flags = Some(format!(
                 "case_sensitive float_absolute_tolerance {absolute} float_relative_tolerance {relative}"
             ));
         }
     }
-    Ok(layer)
+    Ok(rules)
 }

@@ -6,11 +6,13 @@ mod kattis;
 mod polygon;
 mod yaml;
 
-use crate::Builder;
-use crate::settings::layer::Layer;
+use crate::Source;
+use crate::cases::TestCase;
+use crate::settings::partial::PartialRules;
 use anyhow::{Context, Result, ensure};
-use judge_harness::internal::{Group, Rules, Worth};
+use judge_harness::internal::{Group, Worth};
 use judge_harness::{Case, Scratch};
+use std::cell::RefCell;
 use std::path::{self, Path, PathBuf};
 
 #[derive(Default)]
@@ -18,35 +20,57 @@ pub struct Package {
     pub path: PathBuf,
     pub title: Option<String>,
     /// The rules for an input that is not among its cases.
-    pub layer: Layer,
-    pub cases: Vec<Entry>,
+    pub rules: PartialRules,
+    pub cases: Vec<PackageCase>,
     pub scoring: Option<Group>,
-    /// Why each input validator that is not in `layer` cannot be run.
+    /// Why each input validator that is not in `rules` cannot be run.
     pub unsupported_validators: Vec<String>,
+    /// Set if it states no time limit.
+    pub time_limit_from: Option<AcceptedSolutions>,
+    pub warnings: Vec<String>,
     /// Holds whatever had to be unpacked or written out.
-    _scratch: Option<Scratch>,
+    pub scratch: Option<Scratch>,
 }
 
-pub struct Entry {
+/// The solutions whose time gives a package its limit, and how.
+#[derive(Clone)]
+pub struct AcceptedSolutions {
+    pub sources: Vec<Source>,
+    multiplier: f64,
+    /// The limit is a whole multiple of this many seconds.
+    resolution: f64,
+}
+
+impl AcceptedSolutions {
+    /// In seconds, from the slowest solution's time.
+    pub fn time_limit(&self, slowest: f64) -> f64 {
+        (slowest * self.multiplier / self.resolution).ceil().max(1.0) * self.resolution
+    }
+}
+
+pub struct PackageCase {
     pub case: Case,
     pub group: Option<String>,
-    pub layer: Layer,
+    pub rules: PartialRules,
     /// The solution's arguments, and a folder of files for it.
     pub arguments: Vec<String>,
     pub files: Option<PathBuf>,
     pub worth: Option<Worth>,
 }
 
-impl Entry {
-    fn new(case: Case, group: Option<String>, layer: Layer) -> Self {
-        Entry { case, group, layer, arguments: Vec::new(), files: None, worth: None }
+impl PackageCase {
+    fn new(case: Case, group: Option<String>, rules: PartialRules) -> Self {
+        PackageCase { case, group, rules, arguments: Vec::new(), files: None, worth: None }
     }
 
-    /// `layer` is its own under whatever overrides that.
-    pub fn rules(&self, layer: &Layer, builder: &Builder) -> Result<Rules> {
-        let mut rules = layer.rules(builder).with_context(|| format!("case {}", self.case.name))?;
-        (rules.stage.arguments, rules.stage.files) = (self.arguments.clone(), self.files.clone());
-        Ok(Rules { worth: self.worth, ..rules })
+    /// The case as it is judged under `rules`, which are its own with whatever overrides them.
+    pub fn under(&self, rules: &PartialRules, warnings: &mut Vec<String>) -> Result<TestCase> {
+        let mut rules =
+            rules.complete(warnings).with_context(|| format!("case {}", self.case.name))?;
+        rules.stage.arguments = self.arguments.clone();
+        rules.stage.files = self.files.clone();
+        rules.worth = self.worth;
+        Ok(TestCase { case: self.case.clone(), group: self.group.clone(), rules: rules.into() })
     }
 }
 
@@ -54,13 +78,15 @@ impl Entry {
 struct Opening<'a> {
     /// The package's folder, or its file if it is only one.
     root: &'a Path,
-    /// What the user named, which may be a zip.
-    origin: &'a Path,
     /// An empty folder that lasts as long as the package.
     scratch: &'a Path,
-    builder: &'a Builder<'a>,
-    /// Whether no flag or key gives one.
-    needs_time_limit: bool,
+    warnings: RefCell<Vec<String>>,
+}
+
+impl Opening<'_> {
+    fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().push(warning);
+    }
 }
 
 type Loader = fn(&Opening) -> Result<Package>;
@@ -72,7 +98,7 @@ const FORMATS: [(&str, Loader); 3] = [
     ("domjudge-problem.ini", kattis::load),
 ];
 
-pub fn open(path: &Path, builder: &Builder, needs_time_limit: bool) -> Result<Package> {
+pub fn open(path: &Path) -> Result<Package> {
     ensure!(path.exists(), "there is no such file or folder");
     let origin = path::absolute(path)?;
     let is_yaml = path.extension().is_some_and(|end| end == "yml" || end == "yaml");
@@ -84,14 +110,14 @@ pub fn open(path: &Path, builder: &Builder, needs_time_limit: bool) -> Result<Pa
     };
     let written = scratch.path().join(".written");
     fs_err::create_dir(&written)?;
-    let package = load(&Opening {
-        root: &root,
-        origin: &origin,
-        scratch: &written,
-        builder,
-        needs_time_limit,
-    })?;
-    Ok(Package { path: origin, _scratch: Some(scratch), ..package })
+    let opening = Opening { root: &root, scratch: &written, warnings: RefCell::default() };
+    let package = load(&opening)?;
+    Ok(Package {
+        path: origin,
+        warnings: opening.warnings.take(),
+        scratch: Some(scratch),
+        ..package
+    })
 }
 
 /// A zip mostly holds the package's folder, and not its files directly.

@@ -1,9 +1,9 @@
 //! A full Polygon package.
 
-use super::{Entry, Opening, Package, file_name, number};
+use super::{Opening, Package, PackageCase, file_name, number};
 use crate::Source;
 use crate::build::languages::is_supported;
-use crate::settings::layer::{Layer, Referee};
+use crate::settings::partial::{PartialReferee, PartialRules};
 use crate::settings::{Compare, ProtocolName};
 use anyhow::{Context, Result, bail, ensure};
 use judge_harness::Case;
@@ -58,7 +58,7 @@ pub fn load(opening: &Opening) -> Result<Package> {
     let testset = *main.or(testsets.first()).context("problem.xml has no <testset>")?;
     for other in testsets.iter().filter(|&&other| other != testset) {
         let name = other.attribute("name").unwrap_or_default();
-        opening.builder.warn(format!("only the package's main testset is run, and not `{name}`"));
+        opening.warn(format!("only the package's main testset is run, and not `{name}`"));
     }
 
     let referees = |path| {
@@ -70,20 +70,20 @@ pub fn load(opening: &Opening) -> Result<Package> {
     let stream = |name, standard| {
         judging.attribute(name).filter(|&file| !["", standard].contains(&file)).map(String::from)
     };
-    let mut layer = Layer {
+    let mut rules = PartialRules {
         time_limit: Some(number("time-limit", text(testset, "time-limit")?)? / 1000.0),
         memory_limit: Some(number("memory-limit", text(testset, "memory-limit")?)? / MIB as f64),
         input_file: stream("input-file", "stdin"),
         output_file: stream("output-file", "stdout"),
         checkers: referees("assets/checker")?,
         interactor: referees("assets/interactor")?.pop(),
-        ..Layer::default()
+        ..PartialRules::default()
     };
-    layer.compare = (!layer.has_referee()).then_some(Compare::Tokens);
+    rules.compare = (!rules.has_referee()).then_some(Compare::Tokens);
     let mut unsupported_validators = Vec::new();
     for asset in all(problem, "assets/validators/validator") {
         match referee(asset, opening.root) {
-            Ok(validator) => layer.validators.push(validator),
+            Ok(validator) => rules.validators.push(validator),
             Err(cause) => unsupported_validators.push(format!("{cause:#}")),
         }
     }
@@ -93,13 +93,13 @@ pub fn load(opening: &Opening) -> Result<Package> {
         node.attribute(name) == Some("true")
             || node.has_tag_name(name) && node.text() == Some("true")
     });
-    let mut cases = read_tests(testset, &layer, opening)?;
+    let mut cases = read_tests(testset, &rules, opening)?;
     let scoring = scoring(testset, &mut cases, is_in_percent)?;
     let names = all(problem, "names/name");
     let name =
         names.iter().find(|name| name.attribute("language") == Some("english")).or(names.first());
     let title = name.and_then(|name| name.attribute("value")).map(String::from);
-    Ok(Package { title, layer, cases, scoring, unsupported_validators, ..Package::default() })
+    Ok(Package { title, rules, cases, scoring, unsupported_validators, ..Package::default() })
 }
 
 fn inner_path(text: &str) -> Result<PathBuf> {
@@ -110,7 +110,7 @@ fn inner_path(text: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
-fn referee(asset: Node, root: &Path) -> Result<Referee> {
+fn referee(asset: Node, root: &Path) -> Result<PartialReferee> {
     let role = asset.tag_name().name();
     let named = all(asset, "source")
         .into_iter()
@@ -132,7 +132,7 @@ fn referee(asset: Node, root: &Path) -> Result<Referee> {
     if let Some(kind) = asset.attribute("type").filter(|&kind| kind != "testlib") {
         bail!("a {role} of type `{kind}` is not supported");
     }
-    Ok(Referee {
+    Ok(PartialReferee {
         source: Source::packaged(root, path, "files"),
         protocol: Some(ProtocolName::Testlib),
     })
@@ -150,7 +150,7 @@ fn numbered(pattern: &str, index: usize) -> Result<PathBuf> {
     inner_path(&format!("{before}{index:0width$}{after}", width = width.into()))
 }
 
-fn read_tests(testset: Node, layer: &Layer, opening: &Opening) -> Result<Vec<Entry>> {
+fn read_tests(testset: Node, rules: &PartialRules, opening: &Opening) -> Result<Vec<PackageCase>> {
     let tests = all(testset, "tests/test");
     let count = text(testset, "test-count")
         .map_or(Ok(tests.len() as f64), |count| number("test-count", count))?;
@@ -170,7 +170,7 @@ fn read_tests(testset: Node, layer: &Layer, opening: &Opening) -> Result<Vec<Ent
             .get(index - 1)
             .and_then(|test| test.attribute("group"))
             .filter(|name| !name.is_empty());
-        Ok(Entry::new(case, group.map(String::from), layer.clone()))
+        Ok(PackageCase::new(case, group.map(String::from), rules.clone()))
     };
     (1..=count as usize).map(read).collect()
 }
@@ -194,7 +194,7 @@ fn with_plain_line_ends(file: PathBuf, copy: &Path) -> Result<PathBuf> {
     Ok(copy.into())
 }
 
-fn scoring(testset: Node, cases: &mut [Entry], is_in_percent: bool) -> Result<Option<Group>> {
+fn scoring(testset: Node, cases: &mut [PackageCase], is_in_percent: bool) -> Result<Option<Group>> {
     let (tests, declared) = (all(testset, "tests/test"), all(testset, "groups/group"));
     if !tests.iter().chain(&declared).any(|node| node.has_attribute("points")) {
         return Ok(None);

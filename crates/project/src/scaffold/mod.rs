@@ -9,7 +9,7 @@ pub use skeleton::add_skeleton;
 use crate::files::{self, Staged};
 use crate::load::manifest;
 use crate::workspace::{Member, read_toml, strings};
-use crate::{Probe, Problem, Role, Workspace, starting_folder};
+use crate::{Definition, Probe, Role, Workspace, starting_folder};
 use anyhow::{Context, Error, Result, bail, ensure};
 use cargo_metadata::MetadataCommand;
 use serde_json::Value;
@@ -143,7 +143,7 @@ impl Home {
     }
 
     /// The problem of exactly that name, if there is one.
-    pub fn problem(&mut self, name: &str) -> Result<Option<Problem>> {
+    pub fn problem(&mut self, name: &str) -> Result<Option<Definition>> {
         let folder =
             self.known().iter().find(|known| known.name == name).map(|known| known.folder.clone());
         folder.map(|folder| manifest::read(&Member::read(&folder)?, &self.workspace)).transpose()
@@ -172,7 +172,7 @@ impl Home {
     }
 
     /// Makes the whole problem or none of it.
-    pub fn create(&mut self, new: &NewProblem) -> Result<Problem> {
+    pub fn create(&mut self, new: &NewProblem) -> Result<Definition> {
         self.known();
         let (name, root) = (new.name, &self.workspace.root.clone());
         if let Some(objection) = names::objection(name, &self.taken) {
@@ -231,7 +231,7 @@ impl Home {
     }
 
     /// Refuses a manifest that would stop Cargo or a check.
-    fn vet(&self, member: &Member) -> Result<Problem> {
+    fn vet(&self, member: &Member) -> Result<Definition> {
         let shared = &self.workspace.manifest["workspace"];
         for (name, _) in
             dependencies(member).filter(|(_, dependency)| dependency.get("workspace").is_some())

@@ -2,20 +2,18 @@
 
 use super::{table_at, template};
 use crate::files::{self, folder_of};
-use crate::{Problem, Role, Workspace, shown};
+use crate::{Role, Workspace, shown};
 use anyhow::{Context, Result, ensure};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Key, RawString, Table};
 
 /// Declares the program in the manifest, writes its file unless there is one, and returns its path.
-pub fn add_skeleton(problem: &Problem, role: Role) -> Result<PathBuf> {
-    let (path, workspace) = problem
-        .manifest
-        .as_ref()
-        .zip(problem.workspace.as_ref())
-        .with_context(|| format!("there is no {0}; give one as --{0} CMD", role.word()))?;
+pub fn add_skeleton(manifest: Option<&Path>, role: Role) -> Result<PathBuf> {
+    let path =
+        manifest.with_context(|| format!("there is no {0}; give one as --{0} CMD", role.word()))?;
+    let workspace = Workspace::find(folder_of(path))?.context("its workspace has gone")?;
     let mut manifest = fs_err::read_to_string(path)?.parse().with_context(|| shown(path))?;
-    let (name, text) = declare(&mut manifest, role, workspace).with_context(|| shown(path))?;
+    let (name, text) = declare(&mut manifest, role, &workspace).with_context(|| shown(path))?;
     let file = folder_of(path).join(name);
     // The file comes first: a manifest that names a missing one would stop Cargo.
     if !file.exists() {

@@ -1,11 +1,9 @@
 //! The settings of judging, as flags and as a manifest's keys, which are spelt alike.
 
-pub(crate) mod layer;
+pub(crate) mod partial;
 mod rules;
-mod terms;
 
-pub use terms::Terms;
-
+use crate::Source;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
@@ -106,6 +104,12 @@ impl Settings {
     /// Whether a check with these flags can give other verdicts than one with none.
     pub fn changes_rules(&self) -> bool {
         *self != Settings { debug: self.debug, jobs: self.jobs, ..Settings::default() }
+    }
+
+    /// The checker and the interactor, as far as their commands can be read.
+    pub(crate) fn referee_sources(&self) -> impl Iterator<Item = Source> {
+        let commands = self.checker.iter().chain(&self.interactor);
+        commands.flat_map(|command| Source::command(command, self.folder.as_deref()))
     }
 
     pub fn may_name_interactor(&self) -> bool {

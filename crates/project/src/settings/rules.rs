@@ -1,17 +1,17 @@
 //! Checks the settings that have won, and makes the harness's rules of them.
 
-use super::layer::{Layer, Referee};
+use super::partial::{PartialReferee, PartialRules};
 use super::{Compare, ProtocolName, positive};
-use crate::Builder;
+use crate::Source;
 use anyhow::{Context, Result, bail, ensure};
-use judge_harness::internal::{self as harness, Rules};
+use judge_harness::internal::{Judging, Referee, Rules};
 use judge_harness::{Comparison, Limits, Protocol, Tolerance};
 use judge_runner::MIB;
 use std::path::Path;
 use std::time::Duration;
 
-impl Layer {
-    pub fn limits(&self) -> Result<Limits> {
+impl PartialRules {
+    fn limits(&self) -> Result<Limits> {
         let mut limits = Limits::default();
         if let Some(seconds) = self.time_limit {
             limits.cpu_time = Duration::from_secs_f64(positive("time-limit", seconds)?);
@@ -25,8 +25,9 @@ impl Layer {
         Ok(limits)
     }
 
-    /// Builds the referees.
-    pub fn rules(&self, builder: &Builder) -> Result<Rules> {
+    /// Fills in the defaults. Settings that contradict each other are an error, and those with no
+    /// effect add to `warnings`.
+    pub fn complete(&self, warnings: &mut Vec<String>) -> Result<Rules<Source>> {
         let mut rules = Rules::new(self.limits()?);
         if let Some(seconds) = self.referee_time_limit {
             rules.referee_limits.cpu_time =
@@ -35,15 +36,15 @@ impl Layer {
         rules.passes = self.passes.unwrap_or(rules.passes);
         rules.stage.input_file = file_name("input-file", &self.input_file)?;
         rules.stage.output_file = file_name("output-file", &self.output_file)?;
-        self.idle_settings().for_each(|warning| builder.warn(warning));
+        warnings.extend(self.idle_settings());
         if !self.has_referee() {
             if self.has_dropped_referee {
-                builder.warn(
+                warnings.push(
                     "the problem's checker or interactor is not used, as a comparison is given"
                         .into(),
                 );
             }
-            rules.comparison = self.comparison(builder)?;
+            rules.judging = Judging::Comparison(self.comparison(warnings)?);
             return Ok(rules);
         }
 
@@ -66,24 +67,28 @@ impl Layer {
         );
         let flags = self.validator_flags.as_deref().unwrap_or_default();
         let flags = shlex::split(flags).context("validator-flags has an unclosed quote")?;
-        let build = |referee| {
-            Ok(harness::Referee { flags: flags.clone(), ..self.build(referee, builder)? })
+        let with_flags =
+            |referee| Referee { flags: flags.clone(), ..self.complete_referee(referee) };
+        let checkers = self.checkers.iter().map(with_flags).collect();
+        rules.judging = match &self.interactor {
+            Some(interactor) => {
+                Judging::Interaction { interactor: with_flags(interactor), checkers }
+            }
+            None => Judging::Checkers(checkers),
         };
-        rules.checkers = self.checkers.iter().map(build).collect::<Result<_>>()?;
-        rules.interactor = self.interactor.as_ref().map(build).transpose()?;
         Ok(rules)
     }
 
-    pub fn build(&self, referee: &Referee, builder: &Builder) -> Result<harness::Referee> {
+    pub fn complete_validators(&self) -> Vec<Referee<Source>> {
+        self.validators.iter().map(|validator| self.complete_referee(validator)).collect()
+    }
+
+    fn complete_referee(&self, referee: &PartialReferee) -> Referee<Source> {
         let protocol = match self.protocol_of(referee) {
             ProtocolName::Kattis => Protocol::Kattis,
             ProtocolName::Testlib => Protocol::Testlib,
         };
-        Ok(harness::Referee {
-            program: builder.helper(&referee.source)?,
-            protocol,
-            flags: Vec::new(),
-        })
+        Referee { program: referee.source.clone(), protocol, flags: Vec::new() }
     }
 
     fn idle_settings(&self) -> impl Iterator<Item = String> {
@@ -110,10 +115,10 @@ impl Layer {
         idle.map(|(_, setting, when)| format!("--{setting} has no effect {when}"))
     }
 
-    fn comparison(&self, builder: &Builder) -> Result<Comparison> {
+    fn comparison(&self, warnings: &mut Vec<String>) -> Result<Comparison> {
         let tolerance = self.tolerance.map(Tolerance::new).transpose()?;
         if let Some(bound) = self.tolerance.filter(|&bound| bound >= 1.0) {
-            builder.warn(format!(
+            warnings.push(format!(
                 "a tolerance of {bound:e} accepts nearly any number; one in a million is 1e-6"
             ));
         }

@@ -4,7 +4,7 @@ use super::metadata::metadata;
 use crate::terminal;
 use anyhow::{Context, Result};
 use judge_project::scaffold::{Home, NewProblem};
-use judge_project::{Builder, Role, Settings, Source, Terms};
+use judge_project::{Builder, Locations, Role, Settings, Source};
 use judge_sites::{Link, Profiles, Statement};
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -86,7 +86,7 @@ impl<'a> Importer<'a> {
 
     pub fn cases_folder(&mut self, name: &str) -> Result<PathBuf> {
         let problem = self.home.problem(name)?.with_context(|| format!("{name} has gone"))?;
-        Ok(Terms::new(&problem, &Settings::default())?.folder_for_new_cases()?.0.into())
+        Ok(Locations::new(&problem, &Settings::default()).folder_for_new_cases()?.0.into())
     }
 
     /// While the person reads the statement, so that the first check need not wait.

@@ -4,7 +4,7 @@ mod full_tests;
 mod importer;
 mod metadata;
 
-use crate::proof::destination::profiles;
+use crate::problems::profiles;
 use crate::{Status, cli, terminal};
 use anyhow::{Context, Result, bail};
 use importer::Importer;

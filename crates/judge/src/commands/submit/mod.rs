@@ -2,13 +2,13 @@
 
 mod aim;
 
-use crate::proof::{self, Proven, destination::profiles};
+use crate::proof::{self, Proven};
 use crate::terminal::submit::{self as screen, HandedOver, Live};
 use crate::terminal::{self, shown};
-use crate::{Status, cli};
+use crate::{Status, cli, problems};
 use aim::Aim;
 use anyhow::{Context, Result, ensure};
-use judge_project::{Catalog, Problem, history, output, store};
+use judge_project::{Problem, Wanted, output, store};
 use judge_sites::{Destination, Environment, Error, Outcome, Site, Submitter, hand_over};
 use std::path::{Path, PathBuf};
 
@@ -23,8 +23,10 @@ struct Job<'a> {
 
 pub fn run(arguments: &cli::Submit) -> Result<Status> {
     let environment = arguments.environment()?;
-    let problem = Catalog::new()?.one(arguments.making.problem.as_deref())?;
-    let profiles = profiles(problem.workspace.as_deref())?;
+    let making = &arguments.making;
+    let wanted = Wanted { judge: making.judge.as_deref(), url: aim::given_link(arguments) };
+    let mut problem = problems::one(making.problem.as_deref(), &making.settings, wanted)?;
+    let profiles = problems::profiles(problem.workspace.as_deref())?;
     let aim = aim::choose(&problem, arguments, &profiles)?;
 
     // What can be refused without a build is refused first, and the judge hears nothing until after it.
@@ -38,7 +40,7 @@ pub fn run(arguments: &cli::Submit) -> Result<Status> {
         arguments.yes || screen::can_ask(),
         "there is no terminal on which to ask before submitting; give --yes"
     );
-    let file = match proof::make(&problem, &aim.profile, &arguments.making)? {
+    let file = match proof::make(&mut problem, &aim.profile, making)? {
         Ok(file) => file,
         Err(status) => {
             terminal::note("Nothing was submitted.");
@@ -112,8 +114,7 @@ impl Job<'_> {
         // A loose file's name is its path.
         let name = Path::new(&problem.name).file_name().unwrap_or("main".as_ref());
         let path = folder.join(name).with_extension(profile.language.extension());
-        let flags = &self.arguments.making.settings;
-        if let Some(backup) = output::write(&path, &file.text, problem, flags, &file.sources)? {
+        if let Some(backup) = output::write(&path, &file.text, problem, &file.sources)? {
             terminal::note(&format!("The file that was there is kept as {}.", shown(&backup)));
         }
         Ok(path)
@@ -121,8 +122,8 @@ impl Job<'_> {
 
     /// For `judge list`. The submission stands whether or not this works.
     fn record(&self, verdict: &str, page: Option<&str>) {
-        let judge = &self.aim.profile.name;
-        if let Err(cause) = history::record_submission(&self.problem, judge, verdict, page) {
+        let Some(history) = &self.problem.history else { return };
+        if let Err(cause) = history.record_submission(&self.aim.profile.name, verdict, page) {
             terminal::warn(&format!("cannot record the submission: {cause:#}"));
         }
     }

@@ -1,8 +1,8 @@
 //! The tree of cases under `data/`, and the settings that its folders hand down.
 
 use super::{Header, scoring};
-use crate::package::{Entry, Package, file_name, listing, yaml};
-use crate::settings::layer::Layer;
+use crate::package::{Package, PackageCase, file_name, listing, yaml};
+use crate::settings::partial::PartialRules;
 use anyhow::{Context, Result, bail, ensure};
 use judge_harness::Case;
 use serde_json::Value;
@@ -37,12 +37,17 @@ pub enum Item {
 struct Reader<'a> {
     data: &'a Path,
     header: &'a Header,
-    layer: &'a Layer,
-    cases: Vec<Entry>,
+    rules: &'a PartialRules,
+    cases: Vec<PackageCase>,
 }
 
-pub fn read(root: &Path, header: &Header, layer: &Layer, package: &mut Package) -> Result<()> {
-    let mut reader = Reader { data: &root.join("data"), header, layer, cases: Vec::new() };
+pub fn read(
+    root: &Path,
+    header: &Header,
+    rules: &PartialRules,
+    package: &mut Package,
+) -> Result<()> {
+    let mut reader = Reader { data: &root.join("data"), header, rules, cases: Vec::new() };
     let tree = reader.folder(String::new(), &Value::Null)?;
     // A new input is held to the rules of the secret ones.
     let secret = tree.items.iter().find_map(|item| match item {
@@ -50,9 +55,9 @@ pub fn read(root: &Path, header: &Header, layer: &Layer, package: &mut Package) 
         _ => None,
     });
     let keys = &secret.unwrap_or(&tree).keys;
-    package.layer = reader.layer_for(keys)?;
+    package.rules = reader.rules_for(keys)?;
     let key = either(keys, "input_validator_args", "input_validator_flags");
-    for validator in &mut package.layer.validators {
+    for validator in &mut package.rules.validators {
         let name =
             validator.source.path().file_stem().unwrap_or_default().to_string_lossy().into_owned();
         validator.source.arguments = match &keys[key] {
@@ -128,7 +133,7 @@ impl Reader<'_> {
         Ok(Folder { has_own_keys: path.join(file).exists(), name, keys, items })
     }
 
-    fn case(&self, input: &Path, name: String, folder: &str, keys: &Value) -> Result<Entry> {
+    fn case(&self, input: &Path, name: String, folder: &str, keys: &Value) -> Result<PackageCase> {
         ensure!(input.is_file(), "it is not a regular file");
         let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file());
         ensure!(answer.is_some() || self.header.is_interactive, "it has no .ans beside it");
@@ -140,20 +145,24 @@ impl Reader<'_> {
         };
         let depth = if self.header.has_legacy_groups { DEEPEST } else { 2 };
         let group = Vec::from_iter(folder.split('/').take(depth)).join("/");
-        Ok(Entry {
+        Ok(PackageCase {
             arguments: yaml::words(&keys, "args")?,
             files: Some(input.with_extension("files")).filter(|files| files.is_dir()),
-            ..Entry::new(Case::new(name, input.into(), answer), Some(group), self.layer_for(&keys)?)
+            ..PackageCase::new(
+                Case::new(name, input.into(), answer),
+                Some(group),
+                self.rules_for(&keys)?,
+            )
         })
     }
 
-    fn layer_for(&self, keys: &Value) -> Result<Layer> {
+    fn rules_for(&self, keys: &Value) -> Result<PartialRules> {
         let key = either(keys, "output_validator_args", "output_validator_flags");
         let flags = [self.header.validator_flags.clone(), yaml::words(keys, key)?].concat();
         let flags = shlex::try_join(flags.iter().map(String::as_str))?;
-        Ok(Layer {
+        Ok(PartialRules {
             validator_flags: Some(flags).filter(|flags| !flags.is_empty()),
-            ..self.layer.clone()
+            ..self.rules.clone()
         })
     }
 }

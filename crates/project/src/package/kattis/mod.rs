@@ -2,13 +2,12 @@
 
 mod data;
 mod scoring;
-mod timing;
 
-use super::{Opening, Package, file_name, listing, number, yaml};
+use super::{AcceptedSolutions, Opening, Package, file_name, listing, number, yaml};
 use crate::Source;
 use crate::build::languages::is_supported;
 use crate::files::folder_of;
-use crate::settings::layer::{Layer, Referee};
+use crate::settings::partial::{PartialReferee, PartialRules};
 use crate::settings::{Compare, ProtocolName};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
@@ -49,31 +48,29 @@ pub fn load(opening: &Opening) -> Result<Package> {
         );
     }
     if !header.has_own_validator && !listing(&root.join("output_validators")).is_empty() {
-        opening.builder.warn(
+        opening.warn(
             "output_validators/ is not used, as problem.yaml lacks `validation: custom`".into(),
         );
     }
     refuse_constants(&keys, root)?;
 
     let mut package = Package { title: title(&keys, root), ..Package::default() };
-    let mut layer = header.layer(root)?;
+    let mut rules = header.rules(root)?;
     for path in ["input_validators", "input_format_validators"]
         .iter()
         .flat_map(|name| listing(&root.join(name)))
     {
         if is_supported(&path) {
-            layer.validators.push(referee(&path));
+            rules.validators.push(referee(&path));
         } else if path.extension().is_none_or(|end| end != "h") {
             package
                 .unsupported_validators
                 .push(format!("the language of {} is not supported", file_name(&path)));
         }
     }
-    data::read(root, &header, &layer, &mut package)?;
-    if layer.time_limit.is_none() && opening.needs_time_limit {
-        let seconds = timing::derive(&package, &header, opening)?;
-        package.layer.time_limit = seconds;
-        package.cases.iter_mut().for_each(|entry| entry.layer.time_limit = seconds);
+    data::read(root, &header, &rules, &mut package)?;
+    if rules.time_limit.is_none() {
+        package.time_limit_from = Some(header.accepted_solutions(root)?);
     }
     Ok(package)
 }
@@ -82,8 +79,8 @@ fn program(path: &Path) -> Source {
     Source::packaged(folder_of(path), file_name(path), ".")
 }
 
-fn referee(path: &Path) -> Referee {
-    Referee { source: program(path), protocol: Some(ProtocolName::Kattis) }
+fn referee(path: &Path) -> PartialReferee {
+    PartialReferee { source: program(path), protocol: Some(ProtocolName::Kattis) }
 }
 
 impl Header {
@@ -125,12 +122,26 @@ impl Header {
         Ok(header)
     }
 
+    fn accepted_solutions(&self, root: &Path) -> Result<AcceptedSolutions> {
+        let number =
+            |keys, key, usual| anyhow::Ok(yaml::optional_number(keys, key)?.unwrap_or(usual));
+        let (multiplier, resolution) = if self.is_legacy {
+            (number(&self.limits, "time_multiplier", 5.0)?, 1.0)
+        } else {
+            let multiplier = number(&self.limits["time_multipliers"], "ac_to_time_limit", 2.0)?;
+            (multiplier, number(&self.limits, "time_resolution", 1.0)?)
+        };
+        let sources =
+            listing(&root.join("submissions/accepted")).iter().map(|path| program(path)).collect();
+        Ok(AcceptedSolutions { sources, multiplier, resolution })
+    }
+
     /// The rules that all its cases share.
-    fn layer(&self, root: &Path) -> Result<Layer> {
+    fn rules(&self, root: &Path) -> Result<PartialRules> {
         let limit = |key, usual: f64| {
             yaml::optional_number(&self.limits, key).map(|limit| limit.or(Some(usual)))
         };
-        let mut layer = Layer {
+        let mut rules = PartialRules {
             time_limit: stated_time_limit(root)?
                 .or(yaml::optional_number(&self.limits, "time_limit")?),
             memory_limit: limit("memory", 2048.0)?,
@@ -141,11 +152,11 @@ impl Header {
             } else {
                 1
             }),
-            ..Layer::default()
+            ..PartialRules::default()
         };
         if !(self.has_own_validator || self.is_interactive || self.is_multi_pass) {
-            layer.compare = Some(Compare::Kattis);
-            return Ok(layer);
+            rules.compare = Some(Compare::Kattis);
+            return Ok(rules);
         }
         let mut programs = match self.is_legacy {
             true => listing(&root.join("output_validators")),
@@ -156,15 +167,15 @@ impl Header {
         if let Some(path) = programs.iter().find(|path| !is_supported(path)) {
             bail!("the language of its output validator {} is not supported", file_name(path));
         }
-        layer.checkers = programs.iter().map(|path| referee(path)).collect();
+        rules.checkers = programs.iter().map(|path| referee(path)).collect();
         if self.is_interactive {
             ensure!(
                 programs.len() == 1,
                 "an interactive problem with several output validators is not supported"
             );
-            layer.interactor = layer.checkers.pop();
+            rules.interactor = rules.checkers.pop();
         }
-        Ok(layer)
+        Ok(rules)
     }
 }
 

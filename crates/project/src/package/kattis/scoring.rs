@@ -2,11 +2,11 @@
 
 use super::Header;
 use super::data::{Folder, Item};
-use crate::package::{Entry, yaml};
+use crate::package::{PackageCase, yaml};
 use anyhow::{Context, Result, bail, ensure};
 use judge_harness::internal::{Acceptance, Combine, Group, Member, Worth};
 
-pub fn groups(tree: &Folder, header: &Header, cases: &mut [Entry]) -> Result<Group> {
+pub fn groups(tree: &Folder, header: &Header, cases: &mut [PackageCase]) -> Result<Group> {
     if header.has_legacy_groups {
         return legacy(tree, cases);
     }
@@ -20,7 +20,7 @@ pub fn groups(tree: &Folder, header: &Header, cases: &mut [Entry]) -> Result<Gro
     Ok(root)
 }
 
-fn legacy(folder: &Folder, cases: &mut [Entry]) -> Result<Group> {
+fn legacy(folder: &Folder, cases: &mut [PackageCase]) -> Result<Group> {
     let (keys, place) = (&folder.keys, || format!("data/{}", folder.name));
     let mut group = Group { name: folder.name.clone(), ..Group::default() };
     group.stops_at_failure = match keys["on_reject"].as_str().unwrap_or("break") {
@@ -66,7 +66,7 @@ fn legacy(folder: &Folder, cases: &mut [Entry]) -> Result<Group> {
     Ok(group)
 }
 
-fn valued(entry: &mut Entry, worth: Worth) -> Member {
+fn valued(entry: &mut PackageCase, worth: Worth) -> Member {
     entry.worth = Some(worth);
     Member::Case(entry.case.name.clone())
 }
@@ -81,7 +81,7 @@ fn indices(folder: &Folder) -> Vec<usize> {
 }
 
 /// `sample`, `secret`, or a group of `secret`.
-fn modern(folder: &Folder, cases: &mut [Entry]) -> Result<Group> {
+fn modern(folder: &Folder, cases: &mut [PackageCase]) -> Result<Group> {
     let (keys, name, is_secret) = (&folder.keys, folder.name.as_str(), folder.name == "secret");
     let place = || format!("data/{name}");
     let maximum = match keys["max_score"].as_str() {

@@ -7,14 +7,14 @@ use anyhow::Result;
 
 /// A checker, an interactor or an input validator.
 #[derive(Clone, Debug)]
-pub struct Referee {
+pub struct PartialReferee {
     pub source: Source,
     /// A package's own are fixed. The others follow the setting.
     pub protocol: Option<ProtocolName>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Layer {
+pub struct PartialRules {
     pub time_limit: Option<f64>,
     pub memory_limit: Option<f64>,
     pub output_limit: Option<f64>,
@@ -25,24 +25,24 @@ pub struct Layer {
     pub compare: Option<Compare>,
     pub tolerance: Option<f64>,
     pub validator_flags: Option<String>,
-    pub checkers: Vec<Referee>,
-    pub interactor: Option<Referee>,
+    pub checkers: Vec<PartialReferee>,
+    pub interactor: Option<PartialReferee>,
     pub protocol: Option<ProtocolName>,
     pub passes: Option<u32>,
-    pub validators: Vec<Referee>,
+    pub validators: Vec<PartialReferee>,
     /// Whether a comparison has taken the place of a referee.
     pub has_dropped_referee: bool,
 }
 
-impl Layer {
+impl PartialRules {
     pub fn of(settings: &Settings) -> Result<Self> {
         let referee = |command: &Option<String>| {
             let source = command
                 .as_ref()
                 .map(|command| Source::command(command, settings.folder.as_deref()));
-            anyhow::Ok(source.transpose()?.map(|source| Referee { source, protocol: None }))
+            anyhow::Ok(source.transpose()?.map(|source| PartialReferee { source, protocol: None }))
         };
-        Ok(Layer {
+        Ok(PartialRules {
             time_limit: settings.time_limit,
             memory_limit: settings.memory_limit,
             output_limit: settings.output_limit,
@@ -62,7 +62,7 @@ impl Layer {
     }
 
     /// The checkers and the interactor.
-    pub fn referees(&self) -> impl Iterator<Item = &Referee> {
+    pub fn referees(&self) -> impl Iterator<Item = &PartialReferee> {
         self.checkers.iter().chain(&self.interactor)
     }
 
@@ -70,7 +70,7 @@ impl Layer {
         self.referees().next().is_some()
     }
 
-    pub fn protocol_of(&self, referee: &Referee) -> ProtocolName {
+    pub fn protocol_of(&self, referee: &PartialReferee) -> ProtocolName {
         referee.protocol.or(self.protocol).unwrap_or(ProtocolName::Testlib)
     }
 
@@ -79,13 +79,13 @@ impl Layer {
     }
 
     pub fn limits_only(&self) -> Self {
-        let Layer { time_limit, memory_limit, output_limit, .. } = *self;
-        Layer { time_limit, memory_limit, output_limit, ..Layer::default() }
+        let PartialRules { time_limit, memory_limit, output_limit, .. } = *self;
+        PartialRules { time_limit, memory_limit, output_limit, ..PartialRules::default() }
     }
 
-    /// A way of judging that this layer names replaces the base's, and so do the base's details
-    /// that no longer apply.
-    pub fn over(&self, base: &Layer) -> Self {
+    /// These rules, with `base` filling in what they leave open. If they name a way of judging, it
+    /// replaces the base's, and the base's settings that only served its own way are dropped.
+    pub fn over(&self, base: &PartialRules) -> Self {
         let (mut top, mut base) = (self.clone(), base.clone());
         base.protocol = top.protocol.or(base.protocol);
         let has_flags_for_referee = base.has_kattis_referee();
@@ -93,7 +93,7 @@ impl Layer {
             || top.tolerance.is_some()
             || top.validator_flags.is_some() && !has_flags_for_referee;
         // Without its interactor, a package's secret inputs would go straight to the solution.
-        let is_fixed = |own: &mut Referee| own.protocol.is_some();
+        let is_fixed = |own: &mut PartialReferee| own.protocol.is_some();
         let fixed_interactor = base.interactor.clone().take_if(is_fixed);
         if top.has_referee() {
             (base.compare, base.tolerance) = (None, None);
@@ -119,8 +119,8 @@ impl Layer {
             }
             (None, _) => {}
         }
-        let either = |top: Vec<Referee>, base| if top.is_empty() { base } else { top };
-        Layer {
+        let either = |top: Vec<PartialReferee>, base| if top.is_empty() { base } else { top };
+        PartialRules {
             time_limit: top.time_limit.or(base.time_limit),
             memory_limit: top.memory_limit.or(base.memory_limit),
             output_limit: top.output_limit.or(base.output_limit),

@@ -1,0 +1,120 @@
+//! A problem's cases, each with the rules that it is judged by.
+
+use crate::files::Staged;
+use crate::package::archive;
+use crate::{Builder, Source, shown, some_of};
+use anyhow::{Result, bail, ensure};
+use judge_harness::internal::{Rules, survey};
+use judge_harness::{Case, Scratch, find_cases};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub struct TestCase {
+    pub case: Case,
+    pub group: Option<String>,
+    pub rules: Arc<Rules<Source>>,
+}
+
+impl TestCase {
+    /// The rules of each of `cases`, with their referees built.
+    pub fn build_rules(cases: &[TestCase], builder: &Builder) -> Result<Vec<Arc<Rules>>> {
+        let mut built = Vec::new();
+        for alike in cases.chunk_by(|a, b| Arc::ptr_eq(&a.rules, &b.rules)) {
+            let rules = Arc::new(alike[0].rules.built(&|source| builder.helper(source))?);
+            built.extend(alike.iter().map(|_| rules.clone()));
+        }
+        Ok(built)
+    }
+}
+
+/// The error for a problem that has nothing to be judged on.
+#[derive(Debug, thiserror::Error)]
+#[error("no cases in {}: {}", shown(.0), .1)]
+pub struct NoCases(pub(crate) PathBuf, pub(crate) &'static str);
+
+/// One way to read a name. It gives the case or the group that the name then means, if that holds
+/// the given case.
+type Reading<'a> = &'a dyn Fn(&TestCase) -> Option<PathBuf>;
+
+/// Keeps the case or the group of that name. Failing that, the one whose name or file ends so.
+pub fn keep_only(cases: &mut Vec<TestCase>, name: &str) -> Result<()> {
+    let wanted = Path::new(name);
+    let groups = |test: &TestCase| {
+        let folders = Path::new(&test.case.name).ancestors().skip(1).map(PathBuf::from);
+        Vec::from_iter(test.group.iter().map(PathBuf::from).chain(folders))
+    };
+    let readings: [Reading; 4] = [
+        &|test| (test.case.name == name).then(|| test.case.input.clone()),
+        &|test| groups(test).into_iter().find(|group| group == wanted),
+        &|test| {
+            let own = Path::new(&test.case.name);
+            (own.ends_with(wanted) || test.case.input.ends_with(wanted)).then(|| own.into())
+        },
+        &|test| groups(test).into_iter().find(|group| group.ends_with(wanted)),
+    ];
+    for reading in readings.iter().filter(|_| !name.is_empty()) {
+        let mut meanings =
+            Vec::from_iter(cases.iter().filter_map(reading).map(|path| shown(&path)));
+        meanings.sort();
+        meanings.dedup();
+        ensure!(meanings.len() < 2, "`{name}` could be any of: {}", some_of(&meanings, 20));
+        if !meanings.is_empty() {
+            cases.retain(|test| reading(test).is_some());
+            return Ok(());
+        }
+    }
+    let names = Vec::from_iter(cases.iter().map(|test| &test.case.name));
+    bail!("no case `{name}`, and no such group; the cases are: {}", some_of(&names, 20))
+}
+
+/// Saves a case in `folder` as `PREFIX-N`, unless the very case is there, and returns its name.
+pub fn save(case: &Case, folder: &Path, prefix: &str) -> Result<String> {
+    let mut staged = Staged::within(folder)?;
+    let is_same = |ours: &PathBuf, theirs: &PathBuf| {
+        let length = |path: &Path| path.metadata().ok().map(|file| file.len());
+        length(ours) == length(theirs) && fs::read(ours).ok() == fs::read(theirs).ok()
+    };
+    let saved = find_cases(folder)?.into_iter().find(|saved| {
+        saved.name.starts_with(&format!("{prefix}-"))
+            && is_same(&saved.input, &case.input)
+            && saved.answer.is_some() == case.answer.is_some()
+            && saved.answer.iter().zip(&case.answer).all(|(ours, theirs)| is_same(ours, theirs))
+    });
+    if let Some(saved) = saved {
+        return Ok(saved.name);
+    }
+
+    let files = fs_err::read_dir(folder)?.flatten();
+    let files =
+        Vec::from_iter(files.map(|entry| entry.file_name().to_string_lossy().to_lowercase()));
+    let is_free = |name: &String| !files.iter().any(|file| file.starts_with(&format!("{name}.")));
+    let name = (1..).map(|number| format!("{prefix}-{number}")).find(is_free).unwrap_or_default();
+    // The input makes it a case, so it comes last.
+    for (source, extension) in [(case.answer.as_ref(), "out"), (Some(&case.input), "in")] {
+        if let Some(source) = source {
+            staged
+                .file(&folder.join(format!("{name}.{extension}")), fs_err::File::open(source)?)?;
+        }
+    }
+    staged.create().map(|()| name)
+}
+
+/// The cases in a folder or a zip, of which there must be some.
+pub(crate) fn read(
+    path: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<(Vec<Case>, Option<Scratch>)> {
+    ensure!(path.exists(), NoCases(path.into(), "there is no such folder"));
+    let unpacked = path.is_file().then(|| archive::unpack(path)).transpose()?;
+    let found = survey(unpacked.as_ref().map_or(path, Scratch::path))?;
+    if !found.strays.is_empty() {
+        warnings.push(format!(
+            "these files in {} look like cases but have no partner, so they are not run: {}",
+            shown(path),
+            some_of(&found.strays, 10)
+        ));
+    }
+    ensure!(!found.cases.is_empty(), NoCases(path.into(), "add NAME.in and NAME.out"));
+    Ok((found.cases, unpacked))
+}

@@ -1,0 +1,99 @@
+//! A problem as its loader read it, before the flags are applied and anything else is opened.
+
+use crate::history::History;
+use crate::{Settings, Source, Workspace};
+use anyhow::Result;
+use serde::Deserialize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Where a problem can be submitted.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Listing {
+    /// The judge. If it is empty, the link says which.
+    pub name: String,
+    pub url: Option<String>,
+}
+
+/// What a program does for a problem.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Reference,
+    Generator,
+    Checker,
+    Interactor,
+}
+
+impl Role {
+    pub fn word(self) -> &'static str {
+        match self {
+            Role::Reference => "reference",
+            Role::Generator => "generator",
+            Role::Checker => "checker",
+            Role::Interactor => "interactor",
+        }
+    }
+
+    /// In the problem's folder.
+    pub fn file_name(self) -> String {
+        format!("{}.rs", self.word())
+    }
+}
+
+/// A problem's definition, or why it cannot be read.
+pub struct Entry {
+    pub name: String,
+    pub definition: Result<Definition>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    /// Names it on the command line. It is empty for a bare command.
+    pub name: String,
+    pub title: Option<String>,
+    /// The page that it was imported from.
+    pub url: Option<String>,
+    pub judges: Vec<Listing>,
+    pub solution: Source,
+    pub reference: Option<Source>,
+    pub generator: Option<Source>,
+    pub workspace: Option<Arc<Workspace>>,
+    /// The `Cargo.toml` that holds its settings, and that may be added to.
+    pub manifest: Option<PathBuf>,
+    /// Where its results are kept, if anywhere.
+    pub history: Option<History>,
+    pub(crate) settings: Settings,
+    /// Where its cases are if no setting says otherwise.
+    pub(crate) cases: Option<PathBuf>,
+}
+
+impl Definition {
+    /// A solution with nothing else known about it.
+    pub fn bare(solution: Source) -> Self {
+        Definition {
+            name: String::new(),
+            title: None,
+            url: None,
+            judges: Vec::new(),
+            solution,
+            reference: None,
+            generator: None,
+            workspace: None,
+            manifest: None,
+            history: None,
+            settings: Settings::default(),
+            cases: None,
+        }
+    }
+
+    /// The same problem with another solution, whose results are not the problem's.
+    pub fn solved_by(self, solution: Source) -> Self {
+        Definition { solution, history: None, ..self }
+    }
+
+    /// The solution as `flags` and the problem's own settings have it built, and whether to debug.
+    pub fn solution_under(&self, flags: &Settings) -> (Source, bool) {
+        (self.solution.clone(), flags.debug || self.settings.debug)
+    }
+}

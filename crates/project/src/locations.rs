@@ -1,0 +1,62 @@
+//! Where a problem's cases come from, and where a new one goes.
+
+use crate::{Definition, Probe, Settings, Source};
+use anyhow::{Context, Result};
+use std::path::{self, Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub struct Locations {
+    pub(crate) package: Option<PathBuf>,
+    /// The cases that a flag or the manifest names. They replace a package's.
+    pub(crate) given_cases: Option<PathBuf>,
+    /// The cases that the problem has when no flag is given.
+    pub(crate) usual_cases: Option<PathBuf>,
+    /// The referees that the flags and the manifest name.
+    referees: Vec<Source>,
+}
+
+impl Locations {
+    /// This opens no file but the referees', so it can come before the cases are read.
+    pub fn new(definition: &Definition, flags: &Settings) -> Self {
+        let own = &definition.settings;
+        // The manifest's cases belong to its own rules, and not to a package that a flag names.
+        let own_cases = own.cases.clone().filter(|_| flags.package.is_none());
+        Locations {
+            package: flags.package.clone().or(own.package.clone()),
+            given_cases: flags.cases.clone().or(own_cases),
+            usual_cases: own.cases.clone().or(definition.cases.clone()),
+            referees: flags.referee_sources().chain(own.referee_sources()).collect(),
+        }
+    }
+
+    /// The folder or zip of cases, for when they are not a package's.
+    pub(crate) fn cases(&self) -> Option<&Path> {
+        self.given_cases.as_deref().or(self.usual_cases.as_deref())
+    }
+
+    /// Where a new case is saved, and whether a check with the same flags would find it there.
+    pub fn folder_for_new_cases(&self) -> Result<(&Path, bool)> {
+        let mut candidates = self.given_cases.iter().chain(&self.usual_cases);
+        let folder = candidates.find(|path| !path.is_file());
+        let folder = folder.context("--cases must name a folder to save a case in")?;
+        let is_found = match &self.given_cases {
+            Some(given) => given == folder,
+            None => self.package.is_none(),
+        };
+        Ok((folder, is_found))
+    }
+
+    /// All the files and folders that hold cases.
+    pub(crate) fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.package, &self.given_cases, &self.usual_cases].into_iter().flatten()
+    }
+
+    /// What the verdicts depend on, apart from what is built.
+    pub fn probes(&self) -> Vec<Probe> {
+        let absolute = |path: &Path| path::absolute(path).ok();
+        let cases = self.cases().and_then(absolute).map(Probe::Cases);
+        let package = self.package.as_deref().and_then(absolute).map(Probe::Tree);
+        let referees = self.referees.iter().flat_map(Source::probes);
+        cases.into_iter().chain(package).chain(referees).collect()
+    }
+}
