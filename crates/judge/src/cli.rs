@@ -5,7 +5,7 @@ mod sites;
 mod stress;
 
 pub use bundle::{Bundle, Making};
-pub use sites::{Import, Judges, Submit};
+pub use sites::{Import, Judges, Network, Submit};
 pub use stress::Stress;
 
 use clap::{Args, Parser, Subcommand};

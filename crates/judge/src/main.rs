@@ -1,9 +1,13 @@
 //! The `judge` command: arguments in, reports out.
 
+// Without that feature, some flags are parsed and never read.
+#![cfg_attr(not(feature = "complete"), allow(unused))]
+
 mod cli;
 mod commands;
 mod judging;
 mod problems;
+#[cfg(feature = "complete")]
 mod proof;
 mod terminal;
 mod watch;
@@ -29,13 +33,21 @@ fn run() -> anyhow::Result<Status> {
     match Cli::parse().command {
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Run(arguments) => commands::run::run(&arguments),
-        Command::Bundle(arguments) => commands::bundle::run(&arguments),
-        Command::Submit(arguments) => commands::submit::run(&arguments),
         Command::New(arguments) => commands::new::run(&arguments),
-        Command::Import(arguments) => commands::import::run(&arguments),
         Command::Stress(arguments) => commands::stress::run(&arguments),
         Command::List(arguments) => commands::list::run(&arguments),
+        #[cfg(feature = "complete")]
+        Command::Bundle(arguments) => commands::bundle::run(&arguments),
+        #[cfg(feature = "complete")]
+        Command::Submit(arguments) => commands::submit::run(&arguments),
+        #[cfg(feature = "complete")]
+        Command::Import(arguments) => commands::import::run(&arguments),
+        #[cfg(feature = "complete")]
         Command::Judges(arguments) => commands::judges::run(&arguments),
+        #[cfg(not(feature = "complete"))]
+        Command::Bundle(_) | Command::Submit(_) | Command::Import(_) | Command::Judges(_) => {
+            commands::absent::run()
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);

@@ -1,11 +1,7 @@
 //! The arguments of the commands that deal with online judges.
 
 use super::bundle::Making;
-use anyhow::Result;
 use clap::Args;
-use judge_project::positive;
-use judge_sites::Environment;
-use std::time::Duration;
 
 #[derive(Args)]
 pub struct Import {
@@ -44,9 +40,9 @@ pub struct Submit {
     pub browser: bool,
     /// How long to wait for the verdict [default: 300]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
-    wait: Option<f64>,
+    pub wait: Option<f64>,
     #[command(flatten)]
-    network: Network,
+    pub network: Network,
     #[command(flatten)]
     pub making: Making,
 }
@@ -55,34 +51,11 @@ pub struct Submit {
 pub struct Network {
     /// How long to wait for each reply from the judge [default: 30]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
-    request_timeout: Option<f64>,
+    pub request_timeout: Option<f64>,
 }
 
 #[derive(Args)]
 pub struct Judges {
     /// Show just this one, with its crates' versions
     pub name: Option<String>,
-}
-
-impl Network {
-    pub fn environment(&self) -> Result<Environment> {
-        let mut environment = Environment::current();
-        set(&mut environment.patience.request, "--request-timeout", self.request_timeout)?;
-        Ok(environment)
-    }
-}
-
-impl Submit {
-    pub fn environment(&self) -> Result<Environment> {
-        let mut environment = self.network.environment()?;
-        set(&mut environment.patience.verdict, "--wait", self.wait)?;
-        Ok(environment)
-    }
-}
-
-fn set(time: &mut Duration, flag: &str, seconds: Option<f64>) -> Result<()> {
-    if let Some(seconds) = seconds {
-        *time = Duration::from_secs_f64(positive(flag, seconds)?);
-    }
-    Ok(())
 }

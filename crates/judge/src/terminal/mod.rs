@@ -1,14 +1,18 @@
 //! All that reaches the screen. Colour is stripped where it is not wanted, and text from programs,
 //! files and web pages goes through [`visible`] first.
 
+#[cfg(feature = "complete")]
 pub mod bundle;
 pub mod check;
 mod diff;
+#[cfg(feature = "complete")]
 pub mod import;
+#[cfg(feature = "complete")]
 pub mod judges;
 pub mod list;
 mod report;
 pub mod stress;
+#[cfg(feature = "complete")]
 pub mod submit;
 mod text;
 

@@ -31,7 +31,7 @@ fn download(
 ) -> Result<Status> {
     const EXTENSION: &str = "run `judge import --once`, and click the Competitive Companion \
         extension on the problem's page in your browser";
-    let environment = arguments.network.environment()?;
+    let environment = super::environment::of(&arguments.network, None)?;
     let link = Link::new(url, importer.profiles, judge).context("that is no http or https link")?;
     let Some(name) = link.judge() else {
         bail!(

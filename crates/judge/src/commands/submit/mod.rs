@@ -22,7 +22,7 @@ struct Job<'a> {
 }
 
 pub fn run(arguments: &cli::Submit) -> Result<Status> {
-    let environment = arguments.environment()?;
+    let environment = super::environment::of(&arguments.network, arguments.wait)?;
     let making = &arguments.making;
     let wanted = Wanted { judge: making.judge.as_deref(), url: aim::given_link(arguments) };
     let mut problem = problems::one(making.problem.as_deref(), &making.settings, wanted)?;
