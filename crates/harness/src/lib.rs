@@ -20,14 +20,17 @@
 
 mod cases;
 mod compare;
+mod environment;
+mod evaluate;
 mod judge;
+mod optimisation;
 mod program;
 mod referee;
 mod rules;
 mod score;
-mod stage;
 mod stress;
 mod verdict;
+mod walk;
 
 pub use cases::{Case, find_cases};
 pub use compare::{Comparison, Difference, Excerpt, Tolerance};
@@ -40,11 +43,13 @@ pub use verdict::{Report, Verdict};
 /// For the other crates of `judge`. Any release may change what is here.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cases::{Survey, looks_like_case, survey};
+    pub use crate::cases::{Survey, cases_among_other_files, looks_like_case, survey};
+    pub use crate::environment::Environment;
+    pub use crate::optimisation::{Objective, hash_file, stable_hash};
     pub use crate::referee::Referee;
     pub use crate::rules::{Judging, Rules};
     pub use crate::score::{Acceptance, Combine, Group, GroupScore, Mark, Member, Worth};
-    pub use crate::stage::Stage;
     pub use crate::stress::{Counterexample, Findings, Progress, Stress};
     pub use crate::verdict::Details;
+    pub use crate::walk::{FileEntry, list_files};
 }

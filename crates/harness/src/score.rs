@@ -7,14 +7,14 @@ use std::collections::{HashMap, HashSet};
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Points {
     Score(f64),
-    /// Of what the case is worth.
+    /// A share, from 0 to 1, of what the case is worth.
     Share(f64),
 }
 
 /// What one case can score.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Worth {
-    /// If it is accepted and the referee names no score. With `None` the referee must name one.
+    /// Its score if it is accepted and the referee names none. With `None` the referee must name one.
     pub accepted: Option<f64>,
     pub rejected: f64,
     /// Whether `accepted` is the most that a referee may award.
@@ -24,6 +24,11 @@ pub struct Worth {
 }
 
 impl Worth {
+    /// Whether the case scores 0 whatever points a referee gives.
+    pub(crate) fn is_nothing(self) -> bool {
+        self.is_in_percent && self.accepted == Some(0.0)
+    }
+
     /// Gives the report its score. Full points make a partial verdict an accepted one.
     pub(crate) fn award(
         worth: Option<Worth>,
@@ -96,7 +101,7 @@ pub enum Acceptance {
 
 #[derive(Clone, Debug)]
 pub enum Member {
-    /// By name.
+    /// The case's name.
     Case(String),
     Group(Group),
 }

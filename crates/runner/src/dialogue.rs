@@ -1,59 +1,29 @@
-//! Two programs, each reading what the other writes.
+//! An interactor and a solution, each reading what the other writes.
 //!
 //! All that they say passes through this process. So it can be recorded, neither dies of a closed
 //! pipe, and the order in which they ended is known: when one side dies, the other usually fails a
 //! moment later, too soon to tell by the clock.
+//!
+//! The solution sees the end of its input as soon as the interactor closes its output. The
+//! interactor sees the end of its own only once the solution has been ended.
 
 use crate::affinity::Reservation;
-use crate::process::{Process, read_ready, wait_for_activity, watched_pipe};
-use crate::{Error, Job, Run};
+use crate::meter::{Partner, Ticker};
+use crate::process::{MOST_FINAL_READS, Process, read_ready, wait_for_activity, watched_pipe};
+use crate::{Error, Job, Run, Side, Transcript, start};
 use rustix::event::{PollFd, PollFlags};
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
 use std::time::{Duration, Instant};
 
+const SIDES: [Side; 2] = [Side::Interactor, Side::Solution];
 /// How far one side may write ahead of the other's reading, as on Kattis.
 const BACKLOG: usize = 1 << 20;
-/// How long a host that has closed its output may take to exit and still count as first.
+/// How long an interactor that has closed its output may sleep before it exits, and still count as
+/// the first to end.
 const EXITING: Duration = Duration::from_millis(250);
 
-/// The guest sees the end of its input as soon as the host closes its output. The host sees the
-/// end of its own only once the guest has been ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Side {
-    Host,
-    Guest,
-}
-
-/// The end of what was said, in turns.
-#[derive(Debug, Default)]
-pub struct Transcript {
-    pub turns: VecDeque<(Side, Vec<u8>)>,
-    /// Whether earlier turns were dropped.
-    pub is_cut: bool,
-    bytes: usize,
-}
-
-impl Transcript {
-    fn add(&mut self, side: Side, text: &[u8], kept_bytes: usize) {
-        match self.turns.back_mut() {
-            Some((last, turn)) if *last == side => turn.extend(text),
-            _ => self.turns.push_back((side, text.to_vec())),
-        }
-        self.bytes += text.len();
-        // Cut in large steps, so that each byte is moved only a few times.
-        if self.bytes > 2 * kept_bytes {
-            self.is_cut = true;
-            while self.bytes > kept_bytes {
-                let first = &mut self.turns[0].1;
-                self.bytes -= first.drain(..first.len().min(self.bytes - kept_bytes)).len();
-                self.turns.pop_front_if(|(_, turn)| turn.is_empty());
-            }
-        }
-    }
-}
-
-/// One direction.
+/// Carries what one side says to the other.
 struct Channel {
     from: Option<PipeReader>,
     backlog: VecDeque<u8>,
@@ -61,7 +31,7 @@ struct Channel {
 }
 
 impl Channel {
-    /// Also gives the ends for the speaker and the listener.
+    /// Also returns the speaker's stdout and the listener's stdin.
     fn open() -> io::Result<(Self, PipeWriter, PipeReader)> {
         let ((from, speaker), (listener, to)) = (watched_pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&to, true)?;
@@ -72,15 +42,15 @@ impl Channel {
         ))
     }
 
-    fn listen(&mut self, record: impl FnOnce(&[u8])) -> io::Result<usize> {
-        read_ready(&mut self.from, |text| {
+    fn listen(&mut self, mut record: impl FnMut(&[u8])) -> io::Result<usize> {
+        read_ready(&mut self.from, &mut |text| {
             record(text);
             self.backlog.extend(text);
             Ok(())
         })
     }
 
-    /// What nobody is left to hear is dropped.
+    /// Writes as much as the pipe takes. If the listener has gone, the text is dropped.
     fn deliver(&mut self) {
         if let Some(pipe) = self.to.as_mut().filter(|_| !self.backlog.is_empty()) {
             match pipe.write(self.backlog.as_slices().0) {
@@ -103,30 +73,36 @@ impl Channel {
 }
 
 pub struct Dialogue<'a> {
-    /// Both are by side, and a channel is its speaker's.
+    /// Indexed by [`Side`]. A side's is `None` once it has been ended.
     processes: [Option<Process<'a>>; 2],
+    /// Indexed by the side that speaks.
     channels: [Channel; 2],
+    ticker: Ticker,
+    has_talked_since_sample: bool,
     kept_bytes: usize,
     pub transcript: Transcript,
     _reservation: Option<Reservation>,
 }
 
 impl<'a> Dialogue<'a> {
-    /// It keeps as much of the transcript as of the guest's stderr.
-    pub fn start(host: Job<'a>, guest: Job<'a>) -> Result<Self, Error> {
-        // Launchers made after the reservation would keep every later program to its core.
-        crate::prepare();
-        let reservation = Reservation::take();
+    /// It keeps as much of the transcript as of the solution's stderr.
+    pub fn start(interactor: Job<'a>, solution: Job<'a>) -> Result<Self, Error> {
+        let reservation = start::reserve_core();
         let core = reservation.as_ref().map(|reservation| reservation.core);
-        let (questions, host_output, guest_input) = Channel::open()?;
-        let (replies, guest_output, host_input) = Channel::open()?;
+        let (questions, interactor_output, solution_input) = Channel::open()?;
+        let (replies, solution_output, interactor_input) = Channel::open()?;
+        let start = |job, input: PipeReader, output: PipeWriter| {
+            Process::start(job, core, input.into(), output.into()).map(Some)
+        };
         Ok(Dialogue {
             processes: [
-                Some(Process::start(host, core, host_input.into(), host_output.into())?),
-                Some(Process::start(guest, core, guest_input.into(), guest_output.into())?),
+                start(interactor, interactor_input, interactor_output)?,
+                start(solution, solution_input, solution_output)?,
             ],
             channels: [questions, replies],
-            kept_bytes: guest.kept_bytes,
+            ticker: Ticker::start(),
+            has_talked_since_sample: false,
+            kept_bytes: solution.kept_bytes,
             transcript: Transcript::default(),
             _reservation: reservation,
         })
@@ -134,21 +110,26 @@ impl<'a> Dialogue<'a> {
 
     /// Lets them talk until one is over, and says which.
     pub fn first_over(&mut self) -> io::Result<Side> {
-        while !self.is_over(Side::Guest)? {
-            if self.is_over(Side::Host)? {
-                return Ok(Side::Host);
+        while !self.is_over(Side::Solution)? {
+            if self.is_over(Side::Interactor)? {
+                return Ok(Side::Interactor);
             }
-            self.relay(&[Side::Host, Side::Guest])?;
+            self.relay(&SIDES)?;
         }
-        // The guest may have died of the silence of a host that is just exiting.
-        let since = Instant::now();
-        while self.channels[Side::Host as usize].from.is_none() && since.elapsed() < EXITING {
-            if self.is_over(Side::Host)? {
-                return Ok(Side::Host);
+        // An interactor closes its output a moment before its exit can be seen, and the solution
+        // may have died of the end of its input in that moment.
+        let has_closed_output = self.channels[Side::Interactor as usize].from.is_none();
+        let mut last_worked = Instant::now();
+        while has_closed_output && last_worked.elapsed() < EXITING {
+            if self.is_over(Side::Interactor)? {
+                return Ok(Side::Interactor);
             }
-            self.relay(&[Side::Host])?;
+            self.relay(&[Side::Interactor])?;
+            if self.is_working(Side::Interactor) {
+                last_worked = Instant::now();
+            }
         }
-        Ok(Side::Guest)
+        Ok(Side::Solution)
     }
 
     /// Lets one side run to its own end, once the other has been ended.
@@ -162,9 +143,13 @@ impl<'a> Dialogue<'a> {
     /// Kills whatever is left of one side. The other still hears all that it said.
     pub fn end(&mut self, side: Side) -> Result<Run, Error> {
         let process = self.processes[side as usize].take().expect("a side is ended once");
-        // What it says to the other side is not output.
-        let run = process.end_and_drain(|| Ok(0))?;
-        let _bounded = (0..64).find(|_| !matches!(self.listen(side), Ok(1..)));
+        // What it says to the other side does not count towards its output limit.
+        let run = process.end_and_drain(&mut || Ok(0))?;
+        for _ in 0..MOST_FINAL_READS {
+            if self.listen(side)? == 0 {
+                break;
+            }
+        }
         self.channels[side as usize].from = None;
         self.channels[1 - side as usize].to = None;
         self.deliver();
@@ -175,31 +160,63 @@ impl<'a> Dialogue<'a> {
         self.processes[side as usize].as_mut().map_or(Ok(true), Process::is_over)
     }
 
+    fn is_working(&self, side: Side) -> bool {
+        self.processes[side as usize].as_ref().is_some_and(|process| process.meter.is_working())
+    }
+
     fn listen(&mut self, side: Side) -> io::Result<usize> {
         self.channels[side as usize].listen(|text| self.transcript.add(side, text, self.kept_bytes))
     }
 
     fn deliver(&mut self) {
-        for side in [Side::Host, Side::Guest] {
+        for side in SIDES {
             let channel = &mut self.channels[side as usize];
             channel.deliver();
-            let may_close = side == Side::Host || self.processes[side as usize].is_none();
+            let may_close = side == Side::Interactor || self.processes[side as usize].is_none();
             if may_close && channel.from.is_none() && channel.backlog.is_empty() {
                 channel.to = None;
             }
         }
     }
 
+    /// Waits for something to happen to the `awaited` sides, and passes on what has been said.
     fn relay(&mut self, awaited: &[Side]) -> io::Result<()> {
         let processes = awaited.iter().flat_map(|&side| &self.processes[side as usize]);
-        wait_for_activity(processes, self.channels.iter().flat_map(Channel::awaited))?;
-        for side in [Side::Host, Side::Guest] {
+        let pipes = self.channels.iter().flat_map(Channel::awaited).collect();
+        wait_for_activity(&Vec::from_iter(processes), pipes, &self.ticker)?;
+
+        // The sample comes before the pipes are read. If it finds both sides asleep because one has
+        // just spoken, the message is then found too.
+        let passed = self.ticker.tick();
+        if passed.is_some() {
+            self.processes.iter_mut().flatten().for_each(Process::sample);
+        }
+        let mut has_message = false;
+        for side in SIDES {
             let has_room = self.channels[side as usize].backlog.len() < BACKLOG;
-            if has_room && self.listen(side)? > 0 {
-                self.processes.iter_mut().flatten().for_each(Process::note_talk);
-            }
+            has_message |= has_room && self.listen(side)? > 0;
+        }
+        self.has_talked_since_sample |= has_message;
+        if let Some(passed) = passed {
+            self.add_time(passed, awaited, has_message);
         }
         self.deliver();
         Ok(())
+    }
+
+    fn add_time(&mut self, passed: Duration, awaited: &[Side], has_message: bool) {
+        let has_talked = std::mem::take(&mut self.has_talked_since_sample);
+        for &side in awaited {
+            let partner = if has_message || self.is_working(SIDES[1 - side as usize]) {
+                Partner::Working
+            } else if has_talked {
+                Partner::Pausing
+            } else {
+                Partner::Idle
+            };
+            if let Some(process) = &mut self.processes[side as usize] {
+                process.meter.add_time(passed, partner);
+            }
+        }
     }
 }

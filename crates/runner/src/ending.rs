@@ -17,7 +17,7 @@ pub struct Run {
     pub stderr: Vec<u8>,
 }
 
-/// Those for a limit hold the limit.
+/// A variant for a passed limit holds the value of that limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     Exited(i32),
@@ -49,7 +49,8 @@ impl Ending {
         }
     }
 
-    /// Whether it died as Rust, C++, Python or Java does then, in that runtime's very words.
+    /// Whether it died with the status and the message that Rust, C++, Python or Java gives when a
+    /// request for memory is refused.
     fn is_failed_allocation(self, stderr: &[u8]) -> bool {
         let stderr = String::from_utf8_lossy(stderr);
         let has_line = |test: fn(&str) -> bool| stderr.lines().any(test);

@@ -3,25 +3,35 @@
 //! Internal to `judge`: any release may change it.
 
 mod affinity;
+mod batch;
+mod command;
 mod dialogue;
 mod ending;
 mod error;
 mod family;
 mod job;
+mod limits;
+mod meter;
 mod pool;
 mod process;
 mod scratch;
 pub mod signals;
 mod start;
+mod tester;
+mod transcript;
 mod usage;
 
-pub use dialogue::{Dialogue, Side, Transcript};
+pub use command::Command;
+pub use dialogue::Dialogue;
 pub use ending::{Ending, Run};
 pub use error::{Error, at};
-pub use job::{Command, Job, Limits, MIB};
+pub use job::Job;
+pub use limits::{Limits, MIB};
 pub use pool::in_order;
 pub use scratch::{Scratch, uninterrupted};
 pub use start::{prepare, set_stack_limit};
+pub use tester::{Tested, run_tester};
+pub use transcript::{Side, Transcript};
 
 /// Kills every program that this process has started and removes every [`Scratch`] folder. Runs in
 /// other threads never return afterwards, so call it only to exit, as on Ctrl-C.

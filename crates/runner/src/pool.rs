@@ -15,7 +15,7 @@ struct Queue<Items, Done, Take, Stop> {
     taken: usize,
     /// By number, the results that wait for an earlier one.
     done: BTreeMap<usize, Done>,
-    /// `None` while a job is using it, and once it has broken.
+    /// `None` while a job is calling it, and after it has returned `Break`.
     take: Option<Take>,
     stop: Option<Stop>,
 }
@@ -30,7 +30,7 @@ impl<Action: Fn()> Drop for OnExit<Action> {
 }
 
 /// Does `work` on up to `jobs` items at once, and hands the results to `take` in the items' order.
-/// When `take` breaks, the work under way is finished and dropped.
+/// Once `take` returns `Break`, the work under way is finished and its results are dropped.
 ///
 /// Whichever job has the next result calls `take` itself: waking another thread for each would cost
 /// a tenth of a small run.

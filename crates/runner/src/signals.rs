@@ -43,7 +43,7 @@ fn die_of(signal: i32) {
     std::process::exit(128 + signal);
 }
 
-/// Ends quietly, as a program does whose reader has gone.
+/// Ends quietly by SIGPIPE, as any program does when its stdout has been closed.
 pub fn die_of_closed_pipe() {
     die_of(SIGPIPE);
 }

@@ -20,8 +20,12 @@ const FOLDERS: [(&str, &str); 4] =
 const OTHER_EXTENSIONS: &str = "rs c cc cpp h py pyc java class sh toml md yaml yml json pdf png \
     jpg svg zip bak swp desc hint interaction";
 
-/// The parts of `name` that the stars of `pattern` stand for, ignoring case. A star splits a word
-/// only before a long or numbered part, so `*in*` fits `testin2` and neither `info` nor `main`.
+/// Text files with these names are not inputs, even in a folder that has no answers.
+const NOT_INPUTS: &str = "readme license licence notes seeds statement cmakelists requirements";
+
+/// The text before and after the fixed part of `pattern` in `name`, ignoring case. The fixed part
+/// must be a word of its own, but it may end a longer word if it has over four letters or a number
+/// follows it. So `*in*` fits `testin2`, and neither `info` nor `main`.
 fn captures<'a>(pattern: &str, name: &'a str) -> Option<[&'a str; 2]> {
     let (fixed, lower) = (pattern.trim_matches('*'), name.to_ascii_lowercase());
     let is_joined = |outer: Option<char>, inner: Option<char>| {
@@ -63,7 +67,8 @@ impl<'a> Name<'a> {
         ["ans", "out", "sol", "ok", "a"].contains(&self.extension.as_str())
     }
 
-    /// The folder with its last part that is `from` in a row of `FOLDERS` changed to `to`.
+    /// Its folder with one part swapped for that part's partner in `FOLDERS`, such as `a/out/` for
+    /// `a/in/`. `pick` orders a row as what to look for, and what to put in its place.
     fn twin_folder(
         &self,
         pick: fn((&'static str, &'static str)) -> [&'static str; 2],
@@ -94,7 +99,7 @@ impl<'a> Name<'a> {
                     answers.iter().map(|answer| [before, answer.trim_matches('*'), after].concat()),
                 );
             }
-            // `way-in.in` is no `*in*`.
+            // An extension settles it: the answer to `way-in.in` is not `way-out.in`.
             if !names.is_empty() && input.starts_with("*.") {
                 break;
             }
@@ -118,14 +123,32 @@ impl<'a> Name<'a> {
             || self.extension == "txt" && is_among_inputs
     }
 
-    pub fn looks_like_case(&self) -> bool {
-        let patterns = NAMES.iter().flat_map(|(input, answers)| answers.iter().chain([input]));
-        let mut patterns = patterns.chain(&["*expected*"]).filter(|&&pattern| pattern != "*");
+    pub fn is_numbered(&self) -> bool {
+        self.stem.contains(|symbol: char| symbol.is_ascii_digit())
+    }
+
+    /// Whether it is an input if its folder holds no answers.
+    pub fn may_be_lone_input(&self) -> bool {
+        let stem = self.stem.to_ascii_lowercase();
+        let is_text = matches!(self.extension.as_str(), "txt" | "dat")
+            || self.extension.is_empty() && self.is_numbered()
+            || self.extension.parse::<u32>().is_ok();
+        is_text && !NOT_INPUTS.split(' ').any(|other| other == stem)
+    }
+
+    pub fn looks_like_answer(&self) -> bool {
+        let mut patterns = NAMES.iter().flat_map(|(_, answers)| *answers).chain(&["*expected*"]);
         self.is_data()
-            && (self.stem.bytes().all(|byte| byte.is_ascii_digit())
-                || self.answers_folder().is_some()
-                || self.twin_folder(|(inputs, answers)| [answers, inputs]).is_some()
+            && (self.twin_folder(|(inputs, answers)| [answers, inputs]).is_some()
                 || patterns.any(|pattern| captures(pattern, self.file).is_some()))
+    }
+
+    pub fn looks_like_case(&self) -> bool {
+        let mut patterns = NAMES.iter().map(|(input, _)| *input).filter(|&pattern| pattern != "*");
+        let looks_like_input = self.stem.bytes().all(|byte| byte.is_ascii_digit())
+            || self.answers_folder().is_some()
+            || patterns.any(|pattern| captures(pattern, self.file).is_some());
+        self.is_data() && looks_like_input || self.looks_like_answer()
     }
 
     /// The path less an extension that says nothing of which case it is.

@@ -3,15 +3,15 @@
 mod layouts;
 
 use crate::Error;
+use crate::walk::{FileEntry, list_files};
 use judge_runner::at;
 use layouts::Name;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};
 use std::{fs, io};
-use walkdir::WalkDir;
 
-/// A package keeps what is to test its validators in these, and a program's files in `NAME.files`.
+/// In a package, these hold the tests of its validators, which are not cases.
 const SKIPPED_FOLDERS: [&str; 4] =
     ["invalid_input", "invalid_inputs", "invalid_output", "valid_output"];
 
@@ -36,18 +36,12 @@ pub struct Survey {
     pub strays: Vec<String>,
 }
 
-struct Entry {
-    path: PathBuf,
-    /// Under the cases folder.
-    name: String,
-    is_regular: bool,
-}
-
 /// The cases in `folder` and its subfolders, in natural order (1, 2, 10).
 ///
 /// An input is `NAME.in` beside `NAME.ans` or `NAME.out`, or `in/NAME.txt` with `out/NAME.txt`, or
 /// named in one of the other ways that judges have, such as `input1.txt` beside `output1.txt`.
-/// Letter case does not count, and hidden files are passed over.
+/// Letter case does not count, and hidden files are passed over. In a folder of nothing but inputs,
+/// such as `0000.txt`, each is a case with no answer.
 pub fn find_cases(folder: &Path) -> Result<Vec<Case>, Error> {
     survey(folder).map(|survey| survey.cases)
 }
@@ -59,7 +53,19 @@ pub fn looks_like_case(path: &Path) -> bool {
 
 pub fn survey(folder: &Path) -> Result<Survey, Error> {
     fs::read_dir(folder).map_err(at(folder))?;
-    let files = list_files(&path::absolute(folder)?)?;
+    pair_up(list_files(&path::absolute(folder)?, &is_skipped)?, true)
+}
+
+/// The cases that lie directly in `folder`. It may hold anything else, such as sources and notes, so
+/// a file's name alone does not make it an input.
+pub fn cases_among_other_files(folder: &Path) -> Result<Vec<Case>, Error> {
+    let is_skipped = |name: &OsStr, is_folder| is_folder || is_skipped(name, false);
+    let mut files = list_files(&path::absolute(folder)?, &is_skipped)?;
+    files.retain(|file| file.is_regular);
+    pair_up(files, false).map(|survey| survey.cases)
+}
+
+fn pair_up(files: Vec<FileEntry>, may_be_only_inputs: bool) -> Result<Survey, Error> {
     let mut by_lowercase: HashMap<String, Vec<usize>> = HashMap::new();
     for (index, file) in files.iter().enumerate() {
         by_lowercase.entry(file.name.to_lowercase()).or_default().push(index);
@@ -95,6 +101,13 @@ pub fn survey(folder: &Path) -> Result<Survey, Error> {
             answer.map(|file| file.path.clone()),
         ));
     }
+    if may_be_only_inputs {
+        for index in lone_inputs(&files, &is_used, &cases) {
+            let (file, name) = (&files[index], Name::new(&files[index].name).case_name());
+            cases.push(Case::new(name, file.path.clone(), None));
+            is_used[index] = true;
+        }
+    }
     cases.sort_by(|a, b| {
         natord::compare_ignore_case(&a.name, &b.name).then_with(|| a.input.cmp(&b.input))
     });
@@ -106,36 +119,31 @@ pub fn survey(folder: &Path) -> Result<Survey, Error> {
     Ok(Survey { cases, strays })
 }
 
-/// Everything but folders.
-fn list_files(root: &Path) -> Result<Vec<Entry>, Error> {
-    let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
-    let is_skipped = |entry: &walkdir::DirEntry| {
-        let is_aside = |name: &str| SKIPPED_FOLDERS.contains(&name) || name.ends_with(".files");
-        is_hidden(entry.file_name())
-            || entry.file_type().is_dir() && entry.file_name().to_str().is_some_and(is_aside)
-    };
-    let walk = WalkDir::new(root).min_depth(1).follow_links(true);
-    let mut files = Vec::new();
-    for entry in walk.into_iter().filter_entry(|entry| !is_skipped(entry)) {
-        let (is_regular, path) = match entry {
-            Ok(entry) if entry.file_type().is_dir() => continue,
-            Ok(entry) => (entry.file_type().is_file(), entry.into_path()),
-            Err(error) => match error.path().unwrap_or(root).to_path_buf() {
-                _ if error.loop_ancestor().is_some() => continue,
-                path if path.file_name().is_some_and(is_hidden) => continue,
-                // A broken link is an error only if it turns out to be part of a case.
-                path if path.is_symlink() && !path.exists() => (false, path),
-                path => return Err(at(&path)(error.into())),
-            },
-        };
-        let name = text(path.strip_prefix(root).unwrap_or(&path).as_os_str());
-        files.push(Entry { path, name, is_regular });
+/// The unused files that are inputs although nothing in their names says so, such as `0000.txt`.
+/// There are none if any answer is left over, as they may then be halves of cases.
+fn lone_inputs(files: &[FileEntry], is_used: &[bool], cases: &[Case]) -> Vec<usize> {
+    let name = |index: usize| Name::new(&files[index].name);
+    let mut unused = Vec::from_iter((0..files.len()).filter(|&index| !is_used[index]));
+    if unused.iter().any(|&index| name(index).looks_like_answer()) {
+        return Vec::new();
     }
-    files.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(files)
+    // Cases that were added later, such as `stress-1.in`, must not hide the rest. But where others
+    // with the same extension have answers, one without is more likely a mistake.
+    let answered = cases.iter().filter(|case| case.answer.is_some());
+    let mut paired_extensions = Vec::from_iter(answered.map(|case| case.input.extension()));
+    paired_extensions.dedup();
+    let has_other_cases = !cases.is_empty();
+    unused.retain(|&index| {
+        files[index].is_regular
+            && name(index).may_be_lone_input()
+            && (!has_other_cases || name(index).is_numbered())
+            && !paired_extensions.contains(&files[index].path.extension())
+    });
+    unused
 }
 
-/// Two names that are not UTF-8 must stay two.
-fn text(name: &OsStr) -> String {
-    name.to_str().map_or_else(|| name.as_encoded_bytes().escape_ascii().to_string(), String::from)
+fn is_skipped(name: &OsStr, is_folder: bool) -> bool {
+    let holds_no_cases = |name: &str| SKIPPED_FOLDERS.contains(&name) || name.ends_with(".files");
+    name.as_encoded_bytes().starts_with(b".")
+        || is_folder && name.to_str().is_some_and(holds_no_cases)
 }

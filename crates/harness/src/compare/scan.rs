@@ -1,7 +1,7 @@
 //! Walks two texts in step: identical stretches in bulk, and the rest a gap and a token at a time.
 
+use super::comparison::{Comparison, Spacing};
 use super::cursor::Cursor;
-use super::{Comparison, Spacing};
 use std::io::{self, Read, Seek};
 
 /// Longer tokens are not taken for numbers.

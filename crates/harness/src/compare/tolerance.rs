@@ -64,7 +64,8 @@ fn split(text: &str) -> Option<(bool, String, i32)> {
     })
 }
 
-/// `None` if the two differ, and by too many digits or too little to tell.
+/// The distance between two decimals, without rounding them first. `None` if they differ, but the
+/// distance needs over 38 digits or is too small for a double.
 fn exact_distance(first: &str, second: &str) -> Option<f64> {
     let (first, second) = (split(first)?, split(second)?);
     if first == second {

@@ -123,7 +123,7 @@ impl Detail {
 
     fn exchanges(self, transcript: &Transcript) -> Vec<String> {
         let turns = transcript.turns.iter().flat_map(|(side, text)| {
-            let mark = if *side == Side::Host { '<' } else { '>' };
+            let mark = if *side == Side::Interactor { '<' } else { '>' };
             self.lines(text).into_iter().map(move |line| format!("{mark} {line}"))
         });
         self.ends(

@@ -67,8 +67,8 @@ impl PackageCase {
     pub fn under(&self, rules: &PartialRules, warnings: &mut Vec<String>) -> Result<TestCase> {
         let mut rules =
             rules.complete(warnings).with_context(|| format!("case {}", self.case.name))?;
-        rules.stage.arguments = self.arguments.clone();
-        rules.stage.files = self.files.clone();
+        rules.environment.arguments = self.arguments.clone();
+        rules.environment.files = self.files.clone();
         rules.worth = self.worth;
         Ok(TestCase { case: self.case.clone(), group: self.group.clone(), rules: rules.into() })
     }

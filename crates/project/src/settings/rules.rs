@@ -34,8 +34,8 @@ impl PartialRules {
                 Duration::from_secs_f64(positive("validation_time", seconds)?);
         }
         rules.passes = self.passes.unwrap_or(rules.passes);
-        rules.stage.input_file = file_name("input-file", &self.input_file)?;
-        rules.stage.output_file = file_name("output-file", &self.output_file)?;
+        rules.environment.input_file = file_name("input-file", &self.input_file)?;
+        rules.environment.output_file = file_name("output-file", &self.output_file)?;
         warnings.extend(self.idle_settings());
         if !self.has_referee() {
             if self.has_dropped_referee {

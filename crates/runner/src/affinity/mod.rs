@@ -1,4 +1,4 @@
-//! Keeps the parties to a dialogue on one core. Linux alone can do so.
+//! Keeps two programs that talk to each other on one core. Only Linux can do so.
 //!
 //! They take turns, so a second core gains them little. Waking it costs several times as much as
 //! the exchange itself, and the kernel charges part of that to the solution's CPU time.

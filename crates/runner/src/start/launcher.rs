@@ -1,10 +1,10 @@
 //! Small copies of this process, made early, that start programs for it.
 //!
 //! Linux counts the size of the process that started a program in that program's peak memory. A
-//! launcher stays small however this process grows. It lends the new process its memory in place
-//! of copying it, which is quicker too, and hands it over as a child of this process.
+//! launcher stays small however this process grows. It starts each program as `vfork` does, without
+//! copying memory, and makes it a child of this process and not of the launcher.
 
-use super::{Bounds, adopt_orphans, confine};
+use super::bounds::{Bounds, adopt_orphans, confine};
 use crate::Command;
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
@@ -22,9 +22,9 @@ use std::os::unix::net::UnixStream;
 use std::sync::{Mutex, MutexGuard, OnceLock, mpsc};
 use std::{env, ptr, thread};
 
-/// Each waits for one `exec` at a time.
+/// A launcher is blocked until its program has called `exec`, so each core gets one, up to this.
 const MOST_LAUNCHERS: usize = 8;
-/// A larger request is left to `fork`.
+/// A command with more bytes or words than these is started by a plain `fork`.
 const MOST_BYTES: usize = 1 << 20;
 const MOST_WORDS: usize = 1 << 12;
 const STACK_BYTES: usize = 256 << 10;
@@ -48,7 +48,7 @@ pub fn prepare() -> &'static [Handle] {
     LAUNCHERS.get_or_init(|| {
         adopt_orphans();
         // SAFETY: the function takes nothing and does not unwind.
-        unsafe { libc::atexit(dismiss) };
+        unsafe { libc::atexit(stop_launchers) };
         let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_LAUNCHERS);
         let (sender, launchers) = mpsc::channel();
         // Programs become this thread's children and would be killed at its end, so it never ends.
@@ -62,8 +62,9 @@ pub fn prepare() -> &'static [Handle] {
     })
 }
 
-/// They would end by themselves, but many a container has nobody to reap them.
-extern "C" fn dismiss() {
+/// Ends and reaps the launchers. They would exit by themselves, but stay as zombies in a container
+/// whose first process reaps nothing.
+extern "C" fn stop_launchers() {
     let launchers = LAUNCHERS.get().map_or(&[][..], Vec::as_slice);
     launchers.iter().for_each(|launcher| _ = launcher.socket.shutdown(Shutdown::Both));
     launchers.iter().for_each(|launcher| _ = waitpid(Some(launcher.process), WaitOptions::empty()));
@@ -82,7 +83,7 @@ pub fn start(
     let head: Head = numbers.map(u64::to_ne_bytes);
     let message = [head.as_flattened(), &body].concat();
 
-    let (_turn, launcher) = take_turn()?;
+    let (_turn, launcher) = lock_launcher()?;
     let mut socket = &launcher.socket;
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut files = SendAncillaryBuffer::new(&mut space);
@@ -103,7 +104,7 @@ pub fn start(
 
 /// A thread keeps to one launcher until it finds that busy. One that serves two threads is often
 /// woken on a core that is in use while another idles, which slows small runs by a tenth.
-fn take_turn() -> Option<(MutexGuard<'static, ()>, &'static Handle)> {
+fn lock_launcher() -> Option<(MutexGuard<'static, ()>, &'static Handle)> {
     thread_local!(static USUAL: Cell<usize> = const { Cell::new(0) });
     let launchers = prepare();
     for index in (USUAL.get()..launchers.len()).chain(0..USUAL.get()) {
@@ -182,7 +183,8 @@ fn fork() -> Option<Handle> {
 }
 
 impl Launcher {
-    /// Lets go of the parent's files and signals. It ends when the parent's socket closes.
+    /// Closes the files inherited from the parent and blocks all signals. The launcher then ends only
+    /// when the parent closes its socket.
     fn detach(&self) {
         let own = self.socket.as_raw_fd();
         // SAFETY: the set is filled before it is read, and no file but the socket is used again.

@@ -1,28 +1,31 @@
 //! Starts a program in a session of its own, with the kernel's limits set.
 
+mod bounds;
 #[cfg(target_os = "linux")]
 mod launcher;
 
-use crate::{Command, Limits, affinity};
-use rustix::process::{self as system, Pid, Resource, Rlimit};
+pub use bounds::{adopt_orphans, set_stack_limit};
+
+use crate::affinity::Reservation;
+use crate::{Command, Limits};
+use bounds::{Bounds, confine};
+use rustix::process::Pid;
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::os::unix::process::CommandExt;
 
-/// Gets ready to start programs. On Linux none reads as smaller than this process is at the first
-/// call, so make that early; the first run makes it otherwise.
+/// Gets ready to start programs. Call it early: on Linux, a program's measured memory is at least
+/// the size that this process has at the first call. The first run calls it otherwise.
 pub fn prepare() {
     #[cfg(target_os = "linux")]
     launcher::prepare();
 }
 
-/// What the kernel holds a program to.
-#[derive(Clone, Copy)]
-struct Bounds {
-    stack_bytes: u64,
-    /// A backstop, for where the run cannot be watched.
-    cpu_seconds: u64,
-    core: Option<usize>,
+/// Reserves a core for two programs that talk to each other.
+pub fn reserve_core() -> Option<Reservation> {
+    // Launchers made after the reservation would inherit it, and pass it to every later program.
+    prepare();
+    Reservation::take()
 }
 
 pub fn start(
@@ -44,34 +47,4 @@ pub fn start(
     // between fork and exec.
     unsafe { command.pre_exec(move || confine(bounds)) };
     Ok(Pid::from_child(&command.spawn()?))
-}
-
-pub fn adopt_orphans() {
-    #[cfg(target_os = "linux")]
-    let _ = system::set_child_subreaper(Some(Pid::INIT));
-}
-
-/// Sets how deeply the programs that this process starts may recurse.
-pub fn set_stack_limit(bytes: u64) -> io::Result<()> {
-    set_limit(Resource::Stack, bytes)
-}
-
-fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
-    let maximum = system::getrlimit(resource).maximum;
-    let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
-    Ok(system::setrlimit(resource, Rlimit { current, maximum })?)
-}
-
-/// What the new process does before it becomes the program.
-fn confine(bounds: Bounds) -> io::Result<()> {
-    system::setsid()?;
-    adopt_orphans();
-    #[cfg(target_os = "linux")]
-    system::set_parent_process_death_signal(Some(system::Signal::KILL))?;
-    if let Some(core) = bounds.core {
-        affinity::keep_to(core);
-    }
-    set_stack_limit(bounds.stack_bytes)?;
-    set_limit(Resource::Cpu, bounds.cpu_seconds)?;
-    set_limit(Resource::Core, 0)
 }
