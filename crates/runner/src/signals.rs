@@ -8,6 +8,10 @@ use std::{io, thread};
 /// Held by whichever thread is ending the process.
 static ENDING: Mutex<()> = Mutex::new(());
 
+type Action = Box<dyn FnOnce() + Send>;
+
+static ON_INTERRUPT: Mutex<Option<Action>> = Mutex::new(None);
+
 fn ending() -> MutexGuard<'static, ()> {
     ENDING.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -25,6 +29,11 @@ pub fn install() -> io::Result<()> {
     Ok(())
 }
 
+/// Has `action` run if a signal ends this process, before the clean-up. It replaces any earlier one.
+pub fn on_interrupt(action: impl FnOnce() + Send + 'static) {
+    *ON_INTERRUPT.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(action));
+}
+
 /// Returns whether the signal was ignored before.
 fn set_ignored(signal: i32, ignored: bool) -> bool {
     let action = if ignored { libc::SIG_IGN } else { libc::SIG_DFL };
@@ -35,6 +44,9 @@ fn set_ignored(signal: i32, ignored: bool) -> bool {
 /// Cleans up, then dies of the signal itself, so that a calling script stops too.
 fn die_of(signal: i32) {
     let _ending = ending();
+    if let Some(action) = ON_INTERRUPT.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        action();
+    }
     crate::shut_down();
     // A container's first process cannot die of a signal that it sends itself.
     if std::process::id() != 1 {

@@ -38,6 +38,9 @@ pub struct Submit {
     /// Hand the file to the browser, even where it could be sent
     #[arg(long)]
     pub browser: bool,
+    /// Submit to Codeforces through the cph-submit browser extension
+    #[arg(long, conflicts_with = "browser")]
+    pub extension: bool,
     /// How long to wait for the verdict [default: 300]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     pub wait: Option<f64>,

@@ -9,8 +9,8 @@ use std::time::Duration;
 /// `wait` is `--wait`, for the command that has it.
 pub fn of(network: &Network, wait: Option<f64>) -> Result<Environment> {
     let mut environment = Environment::current();
-    set(&mut environment.patience.request, "--request-timeout", network.request_timeout)?;
-    set(&mut environment.patience.verdict, "--wait", wait)?;
+    set(&mut environment.timeouts.request, "--request-timeout", network.request_timeout)?;
+    set(&mut environment.timeouts.verdict, "--wait", wait)?;
     Ok(environment)
 }
 

@@ -23,7 +23,9 @@ pub fn one(profile: &Profile) {
         say("");
     }
     for (name, version) in &profile.crates {
-        say(format!("{name} {version}").trim_end());
+        let features = profile.crate_features.get(name).map(|features| features.join(", "));
+        let features = features.map_or(String::new(), |features| format!(" ({features})"));
+        say(visible(format!("{name} {version}{features}")).trim_end());
     }
 }
 
@@ -52,8 +54,12 @@ fn cells(profile: &Profile) -> [String; 7] {
         bytes if bytes % 1024 == 0 => format!("{} KiB", bytes / 1024),
         bytes => format!("{bytes} bytes"),
     };
-    let way = if Site::named(&profile.name).is_some() { "direct" } else { "browser" };
+    let route = match Site::named(&profile.name) {
+        _ if profile.extension => "extension",
+        Some(_) => "direct",
+        None => "browser",
+    };
     let domain = profile.domains.first().cloned().unwrap_or_default();
     let limit = marked("source-limit", limit);
-    [profile.name.clone(), compiler, editions, crates, limit, way.into(), domain].map(visible)
+    [profile.name.clone(), compiler, editions, crates, limit, route.into(), domain].map(visible)
 }

@@ -38,9 +38,22 @@ pub fn agrees(question: &str) -> bool {
         && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
 }
 
-pub fn sent(page: &str, patience: Duration) {
+pub fn sent(page: &str, timeout: Duration) {
     say(&format!("Submitted: {}", visible(page)));
-    note(&format!("Waiting up to {patience:?} for the verdict. Ctrl-C stops only the waiting."));
+    note(&format!("Waiting up to {timeout:?} for the verdict. Ctrl-C stops only the waiting."));
+}
+
+/// On a line of its own, as the terminal has just echoed `^C`.
+pub fn interrupted(advice: &str) {
+    note(&format!("\nInterrupted. {}", visible(advice)));
+}
+
+pub fn waiting_for_extension(port: u16, timeout: Duration) {
+    note(&format!("Waiting up to {timeout:?} for cph-submit to fetch the file from port {port}."));
+}
+
+pub fn taken_by_extension() {
+    say("cph-submit took the file, and submits it from your browser. The verdict will be there.");
 }
 
 /// A bar on a terminal, and elsewhere a line for each change.
@@ -86,7 +99,8 @@ pub struct HandedOver<'a> {
 }
 
 pub fn handed_over(HandedOver { file, is_copied, page, is_opened, destination }: HandedOver) {
-    let clipboard = if is_copied { "It is on the clipboard" } else { "No clipboard took it" };
+    let clipboard =
+        if is_copied { "It is on the clipboard" } else { "It could not be put on the clipboard" };
     say(&format!("The file is {}\n{clipboard}.", shown(file)));
     say(&match page.map(visible) {
         Some(page) if is_opened => format!("Opened {page}"),

@@ -1,6 +1,6 @@
 //! `judge import`, posted to as the browser extension would.
 
-use crate::sandbox::{Background, Sandbox};
+use crate::sandbox::{Background, Sandbox, wait_until};
 use serde_json::{Value, json};
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -20,7 +20,8 @@ pub fn without_cargo(sandbox: &Sandbox, arguments: &[&str]) -> Command {
     command
 }
 
-/// By another process, as a file that this one has had open for writing may be too busy to run.
+/// A shell writes it. If this process did, another test's fork could hold the file open, and
+/// running it would fail with "Text file busy".
 pub fn write_script(path: &Path, body: &str) {
     let write = r#"printf '#!/bin/sh\n%s\n' "$1" > "$0" && chmod +x "$0""#;
     assert!(Command::new("sh").args(["-c", write]).arg(path).arg(body).status().unwrap().success());
@@ -193,10 +194,54 @@ fn domjudge_s_problems_need_no_link_and_are_known_by_title_and_sample() {
     }
     assert!(judge.child.wait().unwrap().success());
     assert_eq!(manifest(&sandbox, "a-up")["judges"][0]["name"].as_str(), Some("domjudge"));
+    assert_eq!(manifest(&sandbox, "a-up")["compare"].as_str(), Some("kattis"));
 }
 
 #[test]
-fn a_problem_takes_the_ways_of_its_judge() {
+fn the_problems_of_a_whole_contest_s_page_are_told_apart_by_their_titles() {
+    let sandbox = Sandbox::new();
+    let (judge, port) = listen(&sandbox, &[]);
+    let contests = [
+        ("https://codeforces.com/contest/1/problems", ["cf1-c1", "cf1-c2"]),
+        ("https://atcoder.jp/contests/abc1/tasks_print", ["c1-easy", "c2-hard"]),
+        ("https://example.com/contest/1", ["c1-easy-2", "c2-hard-2"]),
+    ];
+    for (url, names) in contests {
+        for outcome in ["Imported", "already here"] {
+            for (title, name) in ["C1. Easy", "C2. Hard"].into_iter().zip(names) {
+                let mut page = page(title, url);
+                page["batch"] = json!({ "id": outcome, "size": 2 });
+                post(port, &page);
+                let line = judge.wait_for(title);
+                assert!(line.contains(outcome) && line.contains(&format!("as {name}")), "{line}");
+            }
+        }
+    }
+    post(port, &page("C2. Hard", "https://codeforces.com/problemset/problem/1/C2"));
+    assert!(judge.wait_for("C2. Hard").contains("already here as cf1-c2"));
+}
+
+#[test]
+fn a_problem_that_arrives_during_the_build_is_written_at_once() {
+    for flags in [&[][..], &["--once"]] {
+        let sandbox = Sandbox::new();
+        let cargo = sandbox.temporary.path().join("cargo");
+        write_script(
+            &cargo,
+            r#"touch "$0.held"; while [ -e "$0.held" ]; do sleep 0.05; done; exit 1"#,
+        );
+        let (judge, port) = listen(&sandbox, flags);
+        post(port, &page("First", "https://example.com/1"));
+        wait_until(|| cargo.with_extension("held").exists());
+        post(port, &page("Second", "https://example.com/2"));
+        judge.wait_for("as second,");
+        std::fs::remove_file(cargo.with_extension("held")).unwrap();
+        judge.wait_for("cannot build the dependencies");
+    }
+}
+
+#[test]
+fn a_problem_gets_the_settings_of_its_judge() {
     let sandbox = Sandbox::new();
     let (judge, port) = listen(&sandbox, &[]);
     let import = |name: &str, url: &str, more: Value| {
@@ -220,6 +265,8 @@ fn a_problem_takes_the_ways_of_its_judge() {
         (Some("kattis"), true)
     );
     judge.wait_for("crates/problems/guess/interactor.rs");
+    let ask = import("ask", "", json!({ "interactive": true, "group": "DOMjudge" }));
+    assert_eq!(ask["protocol"].as_str(), Some("kattis"));
 
     let file = |name| json!({ "type": "file", "fileName": name });
     let files = json!({ "input": file("in.txt"), "output": file("../out.txt") });
@@ -240,7 +287,7 @@ fn a_problem_takes_the_ways_of_its_judge() {
 }
 
 #[test]
-fn only_an_extension_is_given_leave_to_post() {
+fn only_an_extension_passes_the_preflight() {
     let sandbox = Sandbox::new();
     let (_judge, port) = listen(&sandbox, &[]);
     let ask = |origin: &str| {

@@ -6,7 +6,9 @@ use crate::sandbox::Sandbox;
 fn the_judges_are_listed_outside_any_workspace() {
     let sandbox = Sandbox::new();
     sandbox.judge(&["judges"]).assert(0, &["library-checker", "2021 or 2024", "64 KiB (?)"]);
-    sandbox.judge(&["judges", "atcoder"]).assert(0, &["\npetgraph 0.8.2\n"]);
+    sandbox
+        .judge(&["judges", "atcoder"])
+        .assert(0, &["\npetgraph 0.8.2\n", "proconio 0.5.0 (derive)"]);
     sandbox.judge(&["judges", "nowhere"]).assert(2, &["unknown judge `nowhere`", "kattis"]);
 }
 

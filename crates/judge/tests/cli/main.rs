@@ -7,6 +7,7 @@ mod comparison;
 mod compete;
 mod files;
 mod formats;
+mod https;
 mod import;
 mod import_links;
 mod judges;

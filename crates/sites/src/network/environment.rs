@@ -12,25 +12,25 @@ pub struct Environment {
     /// Where an administrator keeps settings for every user.
     pub site_wide: PathBuf,
     pub variables: HashMap<String, String>,
-    pub patience: Patience,
+    pub timeouts: Timeouts,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Patience {
+pub struct Timeouts {
     /// For one request and its whole reply. A test's file may take longer, while it keeps coming.
     pub request: Duration,
     /// For the verdict.
     pub verdict: Duration,
-    /// Between two polls, at first. It grows while the submission's status stays the same.
-    pub pause: Duration,
+    /// At first. It grows while the submission's status stays the same.
+    pub between_polls: Duration,
 }
 
-impl Default for Patience {
+impl Default for Timeouts {
     fn default() -> Self {
-        Patience {
+        Timeouts {
             request: Duration::from_secs(30),
             verdict: Duration::from_secs(300),
-            pause: Duration::from_millis(250),
+            between_polls: Duration::from_millis(250),
         }
     }
 }
@@ -45,7 +45,7 @@ impl Environment {
             home: std::env::home_dir().filter(|home| home.is_absolute()).unwrap_or("/".into()),
             site_wide: "/usr/local/etc".into(),
             variables: variables.collect(),
-            patience: Patience::default(),
+            timeouts: Timeouts::default(),
         }
     }
 

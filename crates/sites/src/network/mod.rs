@@ -10,7 +10,7 @@ mod submission;
 mod web;
 
 pub use browser::{companion, cph_submit, hand_over};
-pub use environment::{Environment, Patience};
+pub use environment::{Environment, Timeouts};
 pub use error::Error;
 pub use site::{RemoteCase, Site};
 pub use statement::{Case, Statement};

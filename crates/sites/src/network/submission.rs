@@ -1,6 +1,6 @@
 //! Sending one file, once, and following it to its verdict.
 
-use super::environment::Patience;
+use super::environment::Timeouts;
 use super::error::{Error, Result};
 use crate::{Language, Link, Profile, Profiles};
 use std::thread;
@@ -121,13 +121,13 @@ pub(super) struct Receipt {
 /// An account and a problem. Nothing has been sent.
 pub struct Submitter {
     session: Box<dyn Session>,
-    patience: Patience,
+    timeouts: Timeouts,
     is_logged_in: bool,
 }
 
 impl Submitter {
-    pub(super) fn new(session: Box<dyn Session>, patience: Patience) -> Submitter {
-        Submitter { session, patience, is_logged_in: false }
+    pub(super) fn new(session: Box<dyn Session>, timeouts: Timeouts) -> Submitter {
+        Submitter { session, timeouts, is_logged_in: false }
     }
 
     /// This may ask the judge.
@@ -168,9 +168,9 @@ pub struct Submission {
 impl Submission {
     /// Polls until the verdict, and reports each change on the way.
     pub fn follow(mut self, mut on_progress: impl FnMut(&Progress)) -> Result<Verdict> {
-        let Submitter { session, patience, .. } = &mut self.submitter;
+        let Submitter { session, timeouts, .. } = &mut self.submitter;
         let start = Instant::now();
-        let mut pause = patience.pause;
+        let mut pause = timeouts.between_polls;
         let mut last_progress = None;
         let (mut failures, mut denials) = (0, 0);
         loop {
@@ -180,7 +180,7 @@ impl Submission {
                     if last_progress.as_ref() != Some(&progress) {
                         on_progress(&progress);
                         last_progress = Some(progress);
-                        pause = patience.pause;
+                        pause = timeouts.between_polls;
                     }
                     None
                 }
@@ -188,13 +188,13 @@ impl Submission {
             };
             failures = if error.is_some() { failures + 1 } else { 0 };
             denials = if error.as_ref().is_some_and(Error::is_denial) { denials + 1 } else { 0 };
-            let time_left = patience.verdict.saturating_sub(start.elapsed());
+            let time_left = timeouts.verdict.saturating_sub(start.elapsed());
             if time_left.is_zero() || failures == MOST_FAILURES || denials == MOST_DENIALS {
                 let (waited, cause) = (start.elapsed(), error.map(Box::new));
                 return Err(Error::GaveUp { waited, cause, page: self.page });
             }
             thread::sleep(pause.min(time_left));
-            pause = (pause * 3 / 2).min(patience.pause * MOST_SLOWDOWN);
+            pause = (pause * 3 / 2).min(timeouts.between_polls * MOST_SLOWDOWN);
         }
     }
 }

@@ -88,7 +88,7 @@ pub struct Profile {
     /// Whether `submit` offers the file to the cph-submit browser extension without being told to.
     pub extension: bool,
     /// The number of each edition on the submit form, which that extension needs.
-    language_ids: BTreeMap<u16, u32>,
+    pub language_ids: BTreeMap<u16, u32>,
     /// The first that matches a link counts.
     pub(crate) links: Vec<LinkPattern>,
     /// The link of the problem with a given id.

@@ -1,7 +1,7 @@
 //! A user's home folder and variables, and the whole way from there to a verdict.
 
 use crate::server::{Answer, ok, status};
-use judge_sites::{Environment, Error, Language, Link, Patience, Profiles, Site, Target, Verdict};
+use judge_sites::{Environment, Error, Language, Link, Profiles, Site, Target, Timeouts, Verdict};
 use std::time::Duration;
 use tempfile::TempDir;
 
@@ -19,7 +19,7 @@ impl Home {
             home: folder.path().into(),
             site_wide: folder.path().into(),
             variables: variables.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
-            patience: Patience { pause: Duration::from_millis(1), ..Patience::default() },
+            timeouts: Timeouts { between_polls: Duration::from_millis(1), ..Timeouts::default() },
         };
         Home { folder, environment }
     }

@@ -122,7 +122,7 @@ fn a_lost_reply_is_never_followed_by_a_second_try() {
     ];
     for fault in faults {
         let (server, mut home) = kattis();
-        home.environment.patience.request = Duration::from_secs(2);
+        home.environment.timeouts.request = Duration::from_secs(2);
         server.on("POST /submit", [fault, ok("Submission ID: 77.")]);
         fails(submit(&home), &["may have arrived", &format!("{}/submissions ", server.url)]);
         assert_eq!(server.requests("POST /submit").len(), 1);
@@ -140,16 +140,16 @@ fn polling_survives_passing_faults() {
 #[test]
 fn polling_backs_off_and_gives_up_with_the_link() {
     let (server, mut home) = kattis();
-    home.environment.patience.verdict = Duration::from_secs(1);
-    home.environment.patience.pause = Duration::from_millis(20);
+    home.environment.timeouts.verdict = Duration::from_secs(1);
+    home.environment.timeouts.between_polls = Duration::from_millis(20);
     server.on(POLL, [state(2, 0)]);
     let page = format!("{}/submissions/77", server.url);
     fails(submit(&home), &["gave up", &page]);
     // At an even pace there would be fifty.
     assert!(server.requests(POLL).len() <= 11);
 
-    home.environment.patience.verdict = Duration::from_secs(600);
-    home.environment.patience.pause = Duration::from_millis(1);
+    home.environment.timeouts.verdict = Duration::from_secs(600);
+    home.environment.timeouts.between_polls = Duration::from_millis(1);
     server.on(POLL, [status(500, "Down")]);
     fails(submit(&home), &["Down", &page]);
     server.on(POLL, [status(403, "Not yours")]);

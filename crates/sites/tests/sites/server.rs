@@ -63,14 +63,21 @@ pub struct Server {
 
 impl Server {
     pub fn start() -> Server {
+        Server::start_behind(|stream| stream)
+    }
+
+    /// `wrap` can put TLS around each connection.
+    pub fn start_behind<S: Read + Write + Send + 'static>(
+        wrap: impl Fn(TcpStream) -> S + Send + 'static,
+    ) -> Server {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let script = Arc::<Mutex<Script>>::default();
         let shared = script.clone();
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let script = shared.clone();
-                thread::spawn(move || serve(&stream, &script));
+                let (stream, script) = (wrap(stream), shared.clone());
+                thread::spawn(move || serve(stream, &script));
             }
         });
         Server { url, script }
@@ -89,7 +96,7 @@ impl Server {
     }
 }
 
-fn serve(mut stream: &TcpStream, script: &Mutex<Script>) -> Option<()> {
+fn serve(stream: impl Read + Write, script: &Mutex<Script>) -> Option<()> {
     let mut reader = BufReader::new(stream);
     let mut lines = (&mut reader).lines().map_while(Result::ok);
     let line = lines.next()?.rsplit_once(' ')?.0.to_string();
@@ -117,9 +124,9 @@ fn serve(mut stream: &TcpStream, script: &Mutex<Script>) -> Option<()> {
             let head = format!(
                 "HTTP/1.1 {status} X\r\n{headers}Content-Length: {length}\r\nConnection: close\r\n\r\n"
             );
-            stream.write_all(&[head.as_bytes(), &body].concat()).ok()
+            reader.get_mut().write_all(&[head.as_bytes(), &body].concat()).ok()
         }
-        Answer::Raw(text) => stream.write_all(text.as_bytes()).ok(),
+        Answer::Raw(text) => reader.get_mut().write_all(text.as_bytes()).ok(),
         Answer::HangUp => None,
         Answer::Stall => reader.read(&mut [0]).ok().map(drop),
     }

@@ -8,7 +8,7 @@ use judge_project::files::Staged;
 use judge_sites::RemoteCase;
 use std::path::{Path, PathBuf};
 
-/// After this many in a row the judge is taken to be down.
+/// After this many failed downloads in a row, the judge is taken to be down.
 const MOST_FAILURES: usize = 3;
 
 pub fn add(tests: &[RemoteCase], judge: &str, folder: &Path) -> Status {
@@ -24,10 +24,10 @@ pub fn add(tests: &[RemoteCase], judge: &str, folder: &Path) -> Status {
             Ok(()) => (added, failures) = (added + 1, 0),
             Err(cause) => {
                 downloads.failed(&cause);
-                // A test that is merely cut short or too big says nothing of the next.
-                let is_own_fault =
+                // A test that is cut short or too big is no sign that the judge is down.
+                let is_bad_test =
                     matches!(cause.downcast_ref(), Some(judge_sites::Error::Unexpected { .. }));
-                failures = if is_own_fault { 0 } else { failures + 1 };
+                failures = if is_bad_test { 0 } else { failures + 1 };
                 if failures == MOST_FAILURES {
                     break;
                 }
@@ -39,13 +39,15 @@ pub fn add(tests: &[RemoteCase], judge: &str, folder: &Path) -> Status {
     if added == absent.len() { Status::Success } else { Status::Trouble }
 }
 
-/// The answer comes first, as it is the input that makes a case.
+/// The answer is written before the input, so that a stopped import leaves no case without one.
 fn save(test: &RemoteCase, folder: &Path, files: [PathBuf; 2]) -> Result<()> {
     let case = test.download()?;
     let mut staged = Staged::within(folder)?;
     for (path, bytes) in files.iter().zip([case.answer, case.input]) {
         match std::fs::read(path) {
-            Ok(there) => ensure!(there == bytes, "{} is not the judge's; move it", shown(path)),
+            Ok(existing) => {
+                ensure!(existing == bytes, "{} differs from the judge's file; move it", shown(path))
+            }
             Err(_) => drop(staged.file(path, &bytes[..])?),
         }
     }

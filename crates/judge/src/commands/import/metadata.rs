@@ -21,15 +21,17 @@ pub fn metadata(statement: &Statement, profile: Option<&Profile>) -> Table {
         [("input-file", &statement.input_file), ("output-file", &statement.output_file)]
     {
         match file {
-            Some(name) if is_plain(name) => table[key] = name.into(),
-            Some(name) => terminal::warn(&format!("{key} is left out: `{name}` is no plain name")),
+            Some(name) if is_file_name(name) => table[key] = name.into(),
+            Some(name) => {
+                terminal::warn(&format!("{key} is left out: `{name}` is not a plain file name"))
+            }
             None => {}
         }
     }
     let Some(profile) = profile else { return table };
     match (profile.compare.as_deref(), statement.is_interactive) {
         (Some(mode), false) => table["compare"] = mode.into(),
-        // A judge that compares as Kattis does also calls its interactors so.
+        // A judge with Kattis's comparison also runs interactors by Kattis's protocol.
         (Some("kattis"), true) => table["protocol"] = "kattis".into(),
         _ => {}
     }
@@ -38,6 +40,6 @@ pub fn metadata(statement: &Statement, profile: Option<&Profile>) -> Table {
     table
 }
 
-fn is_plain(name: &str) -> bool {
+fn is_file_name(name: &str) -> bool {
     Path::new(name).file_name().is_some_and(|last| last == name) && !name.contains(char::is_control)
 }

@@ -11,16 +11,22 @@ use importer::Importer;
 use judge_project::scaffold::Home;
 use judge_sites::{Link, Profile, Site, companion};
 use std::collections::HashMap;
+use std::time::Duration;
+
+/// How often `--once` looks whether the build has ended, while it waits for more problems.
+const BUILD_POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub fn run(arguments: &cli::Import) -> Result<Status> {
     let home = Home::find()?;
     let profiles = profiles(Some(home.workspace()))?;
     let judge = arguments.judge.as_deref().map(|name| profiles.named(name)).transpose()?;
     let mut importer = Importer::new(home, &profiles);
-    match &arguments.url {
+    let status = match &arguments.url {
         Some(url) => download(url, judge, arguments, &mut importer),
         None => listen(judge, arguments, &mut importer),
-    }
+    }?;
+    importer.wait_for_build();
+    Ok(status)
 }
 
 fn download(
@@ -49,7 +55,7 @@ fn download(
         terminal::warn(&format!("--all has no effect, as {name} gives out only its samples"));
     }
 
-    let name = match importer.name_at(&link) {
+    let name = match importer.names_at(&link).into_iter().next() {
         Some(name) if wants_tests => name,
         Some(name) => {
             terminal::import::already_here(&link.to_string(), &name);
@@ -62,7 +68,7 @@ fn download(
         let tests = site.tests(&link, &environment).context("cannot list the full tests")?;
         status = full_tests::add(&tests, site.name, &importer.cases_folder(&name)?);
     }
-    importer.build_dependencies();
+    importer.start_building_dependencies();
     Ok(status)
 }
 
@@ -71,36 +77,52 @@ fn listen(
     arguments: &cli::Import,
     importer: &mut Importer,
 ) -> Result<Status> {
-    let (port, pages) = companion::listen(arguments.port)?;
+    let (port, arrivals) = companion::listen(arguments.port)?;
     terminal::import::listening(port);
 
     let mut status = Status::Success;
-    let mut received: HashMap<String, usize> = HashMap::new();
-    for page in pages {
-        let Ok(page) = page.map_err(|cause| terminal::warn(&format!("refused a request: {cause}")))
-        else {
-            continue;
+    let mut received_by_batch: HashMap<String, usize> = HashMap::new();
+    let mut is_batch_whole = false;
+    loop {
+        // The extension never sends twice, so even `--once` takes what arrives during the build.
+        let arrival = if arguments.once && is_batch_whole {
+            match arrivals.recv_timeout(BUILD_POLL_INTERVAL) {
+                Ok(arrival) => arrival,
+                Err(_) if importer.is_building() => continue,
+                Err(_) => return Ok(status),
+            }
+        } else {
+            arrivals.recv()?
         };
-        let ends_batch = page.batch.as_ref().is_none_or(|batch| {
-            let count = received.entry(batch.id.to_string()).or_default();
+        let page = match arrival {
+            Ok(page) => page,
+            Err(cause) => {
+                terminal::warn(&format!("refused a request: {cause}"));
+                continue;
+            }
+        };
+        is_batch_whole = page.batch.as_ref().is_none_or(|batch| {
+            let count = received_by_batch.entry(batch.id.to_string()).or_default();
             *count += 1;
             *count >= batch.size
         });
-        let statement = page.into_statement(importer.profiles, judge);
-        let outcome = match importer.name_of(&statement) {
-            Some(name) => {
-                terminal::import::already_here(&statement.title, &name);
-                Ok(name)
-            }
-            None => importer.create(&statement),
-        };
-        status = status.max(terminal::or_report(outcome.map(|_| Status::Success)));
-        if ends_batch {
-            importer.build_dependencies();
-            if arguments.once {
-                break;
-            }
+        status = status.max(terminal::or_report(import_page(page, judge, importer)));
+        if is_batch_whole {
+            importer.start_building_dependencies();
         }
     }
-    Ok(status)
+}
+
+fn import_page(
+    page: companion::Page,
+    judge: Option<&Profile>,
+    importer: &mut Importer,
+) -> Result<Status> {
+    let is_from_contest = page.batch.as_ref().is_some_and(|batch| batch.size > 1);
+    let statement = page.into_statement(importer.profiles, judge);
+    match importer.find(&statement, is_from_contest) {
+        Some(name) => terminal::import::already_here(&statement.title, &name),
+        None => drop(importer.create(&statement)?),
+    }
+    Ok(Status::Success)
 }

@@ -31,8 +31,10 @@ pub fn page(
     if let Some(page) = Site::named(&judge.name).and_then(|site| site.page?(environment)) {
         return Some(page.to_string());
     }
-    let link = target.problem_link(judge, profiles);
-    link.map(|link| link.submit_page()).or_else(|| judge.submit_page_of(target.id.as_deref()))
+    match target.problem_link(judge, profiles) {
+        Some(link) => Some(link.submit_page()),
+        None => judge.submit_page_of(target.id.as_deref()),
+    }
 }
 
 /// Whether the file's text is now on the clipboard.

@@ -86,7 +86,7 @@ pub fn session(target: Target, environment: &Environment) -> Result<Box<dyn Sess
     if target.id().is_none() && target.capture("arena").is_none() {
         return Err(no_id("aizu"));
     }
-    let client = Client::for_account(environment.patience.request, &[&api], &[&account.password]);
+    let client = Client::for_account(environment.timeouts.request, &[&api], &[&account.password]);
     Ok(Box::new(Aizu { client, api, account, advice, target, judge_id: None }))
 }
 
@@ -212,7 +212,7 @@ struct Sample {
 
 pub fn statement(link: &Link, environment: &Environment) -> Result<Statement> {
     let (api, data) = (API.base(Some(link), environment)?, DATA.base(Some(link), environment)?);
-    let mut client = Client::new(environment.patience.request);
+    let mut client = Client::new(environment.timeouts.request);
     let id = problem_id(link, &api, &mut client)?;
     let mut describe =
         |language| client.get(&api.join(&["resources", "descriptions", language, &id]));
@@ -287,7 +287,7 @@ struct Header {
 }
 
 pub fn tests(link: &Link, environment: &Environment) -> Result<Vec<RemoteCase>> {
-    let mut client = Client::new(environment.patience.request);
+    let mut client = Client::new(environment.timeouts.request);
     let id = problem_id(link, &API.base(Some(link), environment)?, &mut client)?;
     let folder = DATA.base(Some(link), environment)?.join(&["testcases", &id]);
     let Headers { headers } = client.get(&folder.join(&["header"]))?.json()?;

@@ -44,7 +44,7 @@ pub fn session(mut target: Target, environment: &Environment) -> Result<Box<dyn 
     let (account, advice) = (netrc.account(&base)?, netrc.advice(&base));
     let password = account.as_ref().map(|account| account.password.as_str());
     let mut client =
-        Client::for_account(environment.patience.request, &[&base], password.as_slice());
+        Client::for_account(environment.timeouts.request, &[&base], password.as_slice());
     if let Some(account) = &account {
         client = client.with_basic_authorization(&account.user, &account.password);
     }

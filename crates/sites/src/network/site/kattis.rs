@@ -37,7 +37,7 @@ pub fn session(target: Target, environment: &Environment) -> Result<Box<dyn Sess
         kattisrc::find(environment, origin.as_deref().unwrap_or("https://open.kattis.com"))?;
     let secrets: Vec<&str> = account.secrets.iter().map(|(_, secret)| secret.as_str()).collect();
     let urls = [&account.login, &account.submit, &account.submissions];
-    let client = Client::for_account(environment.patience.request, &urls, &secrets);
+    let client = Client::for_account(environment.timeouts.request, &urls, &secrets);
     let in_link = |kind| Some((kind, target.capture(kind)?.to_string()));
     let event = target.contest.clone().map(|contest| ("contest", contest));
     Ok(Box::new(Kattis {
@@ -177,7 +177,7 @@ pub fn statement(link: &Link, environment: &Environment) -> Result<Statement> {
     let id = link.id("").ok_or_else(|| {
         Error::Setup(format!("{link} is not a problem's link, which ends in /problems/ID"))
     })?;
-    let mut client = Client::new(environment.patience.request);
+    let mut client = Client::new(environment.timeouts.request);
     let reply = client.get(&link.url().join(&[]))?;
     let page = reply.text();
     let with_class = |class| html::tags(&page).find(|tag| tag.has("class", class));

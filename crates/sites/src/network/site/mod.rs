@@ -64,7 +64,7 @@ impl Site {
 
     /// Finds the user's account, without the network.
     pub fn submitter(&self, target: Target, environment: &Environment) -> Result<Submitter> {
-        Ok(Submitter::new((self.session)(target, environment)?, environment.patience))
+        Ok(Submitter::new((self.session)(target, environment)?, environment.timeouts))
     }
 
     pub fn has_statements(&self) -> bool {

@@ -214,7 +214,7 @@ fn was_never_sent(error: &ureq::Error) -> bool {
     match error {
         HostNotFound | ConnectionFailed | ConnectProxyFailed(_) | Http(_) => true,
         ureq::Error::Timeout(Timeout::Resolve | Timeout::Connect) => true,
-        Io(error) => error.kind() == ErrorKind::ConnectionRefused,
+        Io(error) => error.kind() == ErrorKind::ConnectionRefused || tls::is_bad_certificate(error),
         _ => false,
     }
 }

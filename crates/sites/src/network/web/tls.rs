@@ -20,3 +20,16 @@ pub fn config() -> TlsConfig {
         .root_certs(RootCerts::from(roots))
         .build()
 }
+
+/// The system's TLS does not tell, so such an error counts as any other broken connection.
+#[cfg(target_os = "macos")]
+pub fn is_bad_certificate(_error: &std::io::Error) -> bool {
+    false
+}
+
+/// Whether the handshake failed on the server's certificate, and so before any request was sent.
+#[cfg(not(target_os = "macos"))]
+pub fn is_bad_certificate(error: &std::io::Error) -> bool {
+    let cause = error.get_ref().and_then(|cause| cause.downcast_ref());
+    matches!(cause, Some(rustls::Error::InvalidCertificate(_)))
+}
