@@ -67,7 +67,7 @@ static LANGUAGES: [Language; 5] = [
         run: java::command,
     },
     Language {
-        extensions: &["py"],
+        extensions: &["py", "py3"],
         tool: ("python3", "PYTHON"),
         compile: "",
         debug: "",
