@@ -63,16 +63,12 @@ impl Rules {
         } else if report.verdict != Verdict::Accepted && is_utf16(&case.input) {
             report.message += "\nthe input file is saved as UTF-16; save it as UTF-8";
         }
+        report.details.has_objective = self.objective.is_some();
         Ok(Worth::award(self.worth, points, report))
     }
 
     /// Writes what `reference` makes of the input: its output, or the log of its interaction.
-    pub(crate) fn answer(
-        &self,
-        reference: &Program,
-        input: &Path,
-        to: &Path,
-    ) -> Result<Report, Error> {
+    pub fn answer(&self, reference: &Program, input: &Path, to: &Path) -> Result<Report, Error> {
         let rules = Rules { limits: self.referee_limits, ..self.clone() };
         let mut answer = File::create(to).map_err(at(to))?;
         if let Judging::Comparison(_) | Judging::Checkers(_) = self.judging {
@@ -169,11 +165,13 @@ impl Rules {
             io::copy(&mut output, copy)?;
         }
         let Some(answer) = answer.filter(|_| has_output) else { return Ok(report) };
-        let answer = File::open(answer).map_err(at(answer))?;
-        let Some(difference) = comparison.find_difference(output, answer)? else {
+        let mut answer = File::open(answer).map_err(at(answer))?;
+        let Some(difference) = comparison.find_difference(&mut output, &mut answer)? else {
             return Ok(report.ruled(Verdict::Accepted, ""));
         };
         report.details.is_near_miss = comparison.is_near_miss(&difference);
+        report.details.only_letter_case_differs = !difference.only_whitespace
+            && comparison.matches_ignoring_case(&mut output, &mut answer)?;
         let message = difference.to_string();
         report.difference = Some(difference);
         Ok(report.ruled(Verdict::WrongAnswer, message))
@@ -216,6 +214,10 @@ impl Rules {
         let (mut report, ruling) = self.run_solution(solution, files)?;
         let Some(ruling) = ruling else { return Ok((report, None)) };
         let ruling = check_all(self.judging.checkers(), ruling, files)?;
+        if ruling.verdict != Verdict::Accepted && self.judging.interactor().is_none() {
+            let output = File::open(files.output())?;
+            output.take(self.kept_bytes as u64).read_to_end(&mut report.output)?;
+        }
         report.details.has_unchecked_log = self.judging.interactor().is_some()
             && self.judging.checkers().is_empty()
             && ruling.verdict == Verdict::Accepted

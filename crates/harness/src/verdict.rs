@@ -48,7 +48,7 @@ pub struct Report {
     pub memory_kib: u64,
     /// The last few KiB that the program wrote to stderr.
     pub stderr: Vec<u8>,
-    /// The first few KiB of its output, for an unchecked case.
+    /// The first few KiB of its output, for an unchecked case or one that a checker did not accept.
     pub output: Vec<u8>,
     pub difference: Option<Difference>,
     #[doc(hidden)]
@@ -58,11 +58,18 @@ pub struct Report {
 #[derive(Debug, Default)]
 pub struct Details {
     pub score: Option<f64>,
+    /// Whether the score is an optimisation problem's.
+    pub has_objective: bool,
+    /// The score as a share of the best for that input. It is left to whoever knows the best.
+    pub relative: Option<f64>,
     pub transcript: Option<Transcript>,
     /// Whether the interactor accepted and left a log that no checker ruled on.
     pub has_unchecked_log: bool,
     /// Whether the first difference is in a far decimal, and no tolerance was set.
     pub is_near_miss: bool,
+    /// Whether the whole output would match if letter case were forgiven as well as whitespace.
+    /// It is false where forgiving whitespace is enough, which `Difference::only_whitespace` says.
+    pub only_letter_case_differs: bool,
 }
 
 impl Report {

@@ -1,6 +1,7 @@
 //! A problem as its loader read it, before the flags are applied and anything else is opened.
 
 use crate::history::History;
+use crate::shared_cases::SharedCases;
 use crate::{Settings, Source, Workspace};
 use anyhow::Result;
 use serde::Deserialize;
@@ -66,6 +67,8 @@ pub struct Definition {
     pub(crate) settings: Settings,
     /// Where its cases are if no setting says otherwise.
     pub(crate) cases: Option<PathBuf>,
+    /// Where it may have more of them, among those of other sources.
+    pub(crate) shared_cases: Option<SharedCases>,
 }
 
 impl Definition {
@@ -84,6 +87,7 @@ impl Definition {
             history: None,
             settings: Settings::default(),
             cases: None,
+            shared_cases: None,
         }
     }
 

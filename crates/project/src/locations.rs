@@ -1,5 +1,6 @@
 //! Where a problem's cases come from, and where a new one goes.
 
+use crate::shared_cases::SharedCases;
 use crate::{Definition, Probe, Settings, Source};
 use anyhow::{Context, Result};
 use std::path::{self, Path, PathBuf};
@@ -11,6 +12,8 @@ pub struct Locations {
     pub(crate) given_cases: Option<PathBuf>,
     /// The cases that the problem has when no flag is given.
     pub(crate) usual_cases: Option<PathBuf>,
+    /// More of those, among the cases of other sources.
+    pub(crate) shared_cases: Option<SharedCases>,
     /// The referees that the flags and the manifest name.
     referees: Vec<Source>,
 }
@@ -25,6 +28,7 @@ impl Locations {
             package: flags.package.clone().or(own.package.clone()),
             given_cases: flags.cases.clone().or(own_cases),
             usual_cases: own.cases.clone().or(definition.cases.clone()),
+            shared_cases: definition.shared_cases.clone().filter(|_| flags.cases.is_none()),
             referees: flags.referee_sources().chain(own.referee_sources()).collect(),
         }
     }
@@ -57,6 +61,7 @@ impl Locations {
         let cases = self.cases().and_then(absolute).map(Probe::Cases);
         let package = self.package.as_deref().and_then(absolute).map(Probe::Tree);
         let referees = self.referees.iter().flat_map(Source::probes);
-        cases.into_iter().chain(package).chain(referees).collect()
+        let shared = self.shared_cases.iter().flat_map(SharedCases::probes);
+        cases.into_iter().chain(shared).chain(package).chain(referees).collect()
     }
 }

@@ -32,6 +32,8 @@ pub struct Problem {
     pub cases: Vec<TestCase>,
     /// How the cases' scores add up, for a scoring problem.
     pub scoring: Option<Group>,
+    /// The folder in which each case's output is kept.
+    pub outputs: Option<PathBuf>,
     pub destination: Destination,
     pub locations: Locations,
     pub workspace: Option<Arc<Workspace>>,

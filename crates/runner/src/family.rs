@@ -90,7 +90,7 @@ fn kill_children(is_doomed: impl Fn(Pid) -> bool) {
     }
 }
 
-fn reap(process: Pid) -> io::Result<Exit> {
+pub fn reap(process: Pid) -> io::Result<Exit> {
     let mut status = 0;
     // SAFETY: `rusage` holds only integers, for which zero is a valid value.
     let mut usage: libc::rusage = unsafe { mem::zeroed() };

@@ -3,6 +3,7 @@
 //! Internal to `judge`: any release may change it.
 
 mod affinity;
+mod attached;
 mod batch;
 mod command;
 mod dialogue;
@@ -21,10 +22,12 @@ mod tester;
 mod transcript;
 mod usage;
 
+pub use attached::run_attached;
 pub use command::Command;
 pub use dialogue::Dialogue;
 pub use ending::{Ending, Run};
 pub use error::{Error, at};
+pub use family::Exit;
 pub use job::Job;
 pub use limits::{Limits, MIB};
 pub use pool::in_order;

@@ -25,6 +25,15 @@ impl Comparison {
             && Tolerance::new(1e-4).is_ok_and(|near| near.accepts(&output, &answer))
     }
 
+    pub(crate) fn matches_ignoring_case(
+        &self,
+        mut output: impl Read + Seek,
+        mut answer: impl Read + Seek,
+    ) -> io::Result<bool> {
+        let looser = Comparison { spacing: Spacing::Any, ignores_case: true, ..*self };
+        Ok(scan::first_mismatch(&looser, &mut output, &mut answer)?.is_none())
+    }
+
     pub(crate) fn find_difference(
         &self,
         mut output: impl Read + Seek,

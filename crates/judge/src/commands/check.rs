@@ -148,10 +148,23 @@ impl Checker<'_> {
             problem.cases.sort_by_cached_key(|test| !failed.contains(&test.case.name));
         }
         let solution = solution.within(problem.rules.limits);
+        // Solutions that are checked together each have their own outputs, and their own last run.
+        let are_named = self.arguments.problems.len() > 1;
+        if are_named || reporter.has_several && self.arguments.settings.outputs.is_some() {
+            let own = problem.name.trim_start_matches(['.', '/']).replace('/', "-");
+            problem.outputs = problem.outputs.take().map(|folder| folder.join(own));
+        }
         let mut rows = reporter.start_problem(problem, shows_all);
-        judge_all(problem, builder, &solution, self.arguments.fail_fast, |test, report| {
-            rows.show(test, report)
-        })
+        let mut judged =
+            judge_all(problem, builder, &solution, self.arguments.fail_fast, |test, report| {
+                rows.show(test, report)
+            })?;
+        if let Some(scoreboard) = &mut judged.scoreboard
+            && let Err(error) = scoreboard.record(are_named.then_some(&problem.name))
+        {
+            builder.warn(format!("cannot keep the scores: {error:#}"));
+        }
+        Ok(judged)
     }
 
     /// A pass counts only if it is on all the problem's own cases, by its own rules.

@@ -1,5 +1,7 @@
 //! The report of a check: a row for each case, and at the end how it all went.
 
+mod scores;
+
 use super::report::{Detail, describe, json_row, rounded};
 use super::text::padded;
 use super::{BOLD, RED, note, or_report, progress, say, visible, warn};
@@ -22,25 +24,25 @@ pub enum Outcome {
 
 pub struct Reporter {
     is_json: bool,
-    has_several: bool,
+    pub has_several: bool,
     status: Status,
     total: Tally,
-    /// The only problem's, which is kept for the last line.
-    score: Option<String>,
+    /// Each solution that has been judged, by name.
+    judged: Vec<(String, Judged)>,
     /// The problems that did not pass, by what was wrong.
-    lapses: BTreeMap<&'static str, Vec<String>>,
+    failures: BTreeMap<&'static str, Vec<String>>,
 }
 
 impl Reporter {
     pub fn new(is_json: bool, problems: usize) -> Self {
-        let (total, score, lapses) = Default::default();
+        let (total, judged, failures) = Default::default();
         Reporter {
             is_json,
             has_several: problems > 1,
             status: Status::Success,
             total,
-            score,
-            lapses,
+            judged,
+            failures,
         }
     }
 
@@ -63,39 +65,49 @@ impl Reporter {
     }
 
     pub fn problem_done(&mut self, name: String, outcome: Outcome) -> Status {
-        let (lapse, status) = match outcome {
+        let (failure, status) = match outcome {
             Outcome::NotBuilt(error) => ("Did not build", Err(error)),
             Outcome::NoCases(error) => ("No cases", Err(error)),
             Outcome::Trouble(error) => ("Not checked", Err(error)),
-            Outcome::Judged(Judged { tally, scores, .. }) => {
+            Outcome::Judged(judged) => {
+                let tally = judged.tally;
                 self.total.add(tally);
-                self.show_scores(&scores);
+                self.show_groups(&judged.scores);
+                // The only problem's score is kept for the last lines.
+                if self.has_several {
+                    self.show_score(&judged);
+                }
+                self.judged.push((name.clone(), judged));
                 (if tally.failed > 0 { "Failed" } else { "No cases with answers" }, tally.status())
             }
         };
         let status = or_report(status);
         if status != Status::Success {
-            self.lapses.entry(lapse).or_default().push(visible(name));
+            self.failures.entry(failure).or_default().push(visible(name));
         }
         self.status = self.status.max(status);
         status
     }
 
-    fn show_scores(&mut self, scores: &[GroupScore]) {
+    fn show_score(&self, judged: &Judged) {
+        if let Some(summary) = scores::summary(judged) {
+            self.say(&summary);
+        }
+    }
+
+    fn show_groups(&self, scores: &[GroupScore]) {
         let width = scores.iter().map(|group| visible(&group.name).width()).max().unwrap_or(0);
-        for GroupScore { name, score, passed, cases, blocked_by } in scores {
+        for GroupScore { name, score, passed, cases, blocked_by } in
+            scores.iter().filter(|group| !group.name.is_empty())
+        {
             let score = rounded(*score);
             let blocked =
                 blocked_by.as_ref().map(|other| format!("; it requires {}", visible(other)));
-            match name.as_str() {
-                "" if self.has_several => self.say(&format!("Score: {score}")),
-                "" => self.score = Some(format!("{BOLD}Score: {score}{BOLD:#}")),
-                _ => self.say(&format!(
-                    "Group {}  {score:>6}  ({passed} of {cases} accepted{})",
-                    padded(&visible(name), width),
-                    blocked.unwrap_or_default()
-                )),
-            }
+            self.say(&format!(
+                "Group {}  {score:>6}  ({passed} of {cases} accepted{})",
+                padded(&visible(name), width),
+                blocked.unwrap_or_default()
+            ));
         }
     }
 
@@ -103,10 +115,17 @@ impl Reporter {
         if self.total.unchecked > 0 {
             self.say(&format!("{} unchecked", self.total.unchecked));
         }
-        self.say(&format!("{BOLD}{}{BOLD:#}", self.total));
-        self.score.iter().for_each(|score| self.say(score));
-        for (lapse, names) in self.lapses.iter().filter(|_| self.has_several) {
-            self.say(&format!("{RED}{lapse}:{RED:#} {}", names.join(", ")));
+        if !self.judged.is_empty() {
+            self.say(&format!("{BOLD}{}{BOLD:#}", self.total));
+        }
+        if !self.has_several {
+            self.judged.iter().for_each(|(_, judged)| self.show_score(judged));
+        }
+        for (failure, names) in self.failures.iter().filter(|_| self.has_several) {
+            self.say(&format!("{RED}{failure}:{RED:#} {}", names.join(", ")));
+        }
+        if !self.is_json {
+            scores::compare(self.judged);
         }
         self.status
     }

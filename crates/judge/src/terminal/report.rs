@@ -41,6 +41,8 @@ pub fn describe(
     let mut text =
         format!("{style}{verdict:3}{style:#} {name} {cpu_ms:7.1} ms {memory_mib:6.1} MiB");
     text.extend(details.score.map(|score| format!("  score {}", rounded(score))));
+    let share = details.relative.filter(|_| details.has_objective);
+    text.extend(share.map(|share| format!("  {} of the best", percent(share))));
     if verdict == Verdict::Accepted && detail == Detail::Brief {
         return text;
     }
@@ -140,6 +142,11 @@ pub fn rounded(score: f64) -> f64 {
     format!("{score:.9}").parse().unwrap_or(score) + 0.0
 }
 
+/// A share of the best. Only the best itself reads as 100%.
+pub fn percent(share: f64) -> String {
+    format!("{:.2}%", if share < 1.0 { (100.0 * share).min(99.99) } else { 100.0 })
+}
+
 fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
@@ -155,6 +162,7 @@ struct JsonRow<'a> {
     message: String,
     group: Option<&'a str>,
     score: Option<f64>,
+    relative: Option<f64>,
 }
 
 pub fn json_row(problem: Option<&str>, test: &TestCase, report: &Report) -> String {
@@ -168,5 +176,6 @@ pub fn json_row(problem: Option<&str>, test: &TestCase, report: &Report) -> Stri
         message: visible_lines(report.message.trim()),
         group: test.group.as_deref(),
         score: report.details.score.map(rounded),
+        relative: report.details.relative,
     })
 }

@@ -80,6 +80,7 @@ fn json_is_one_object_for_each_case_and_nothing_else() {
             "memory_kib",
             "message",
             "problem",
+            "relative",
             "score",
             "verdict",
             "wall_ms"

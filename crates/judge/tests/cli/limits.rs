@@ -4,6 +4,12 @@ use crate::sandbox::Sandbox;
 
 const SPIN: &str = "while :; do :; done";
 
+/// A shell command that spins until its shell has had so many hundredths of a second of CPU time.
+pub fn spin(hundredths: u32) -> String {
+    let read = "read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/self/stat";
+    format!("while {read}; [ $((user + system)) -lt {hundredths} ]; do :; done")
+}
+
 #[test]
 fn spinning_or_sleeping_too_long_is_tle_but_a_short_sleep_is_not() {
     let sandbox = Sandbox::with_case("", "");

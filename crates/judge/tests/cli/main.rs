@@ -15,6 +15,7 @@ mod kattis;
 mod limits;
 mod list;
 mod loose;
+mod optimisation;
 mod polygon;
 mod problems;
 mod referees;

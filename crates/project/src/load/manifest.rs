@@ -43,6 +43,7 @@ pub fn read(member: &Member, workspace: &Arc<Workspace>) -> Result<Definition> {
         manifest: Some(member.manifest_path()),
         settings: settings(table)?.relative_to(&member.folder),
         cases: Some(workspace.root.join("testdata").join(name)),
+        shared_cases: None,
         history: Some(history),
     })
 }

@@ -70,6 +70,7 @@ pub fn resolve(
         rules,
         cases: Vec::new(),
         scoring: None,
+        outputs: flags.outputs.clone().or(own.outputs.clone()),
         destination,
         locations,
         workspace: definition.workspace,
@@ -120,7 +121,11 @@ impl Precedence {
 
 fn add_folder_cases(problem: &mut Problem) -> Result<()> {
     let path = problem.locations.cases().context("--cases DIR is missing")?;
-    let (cases, unpacked) = cases::read(path, &mut problem.findings.about_cases)?;
+    let warnings = &mut problem.findings.about_cases;
+    let (cases, unpacked) = match &problem.locations.shared_cases {
+        Some(shared) => (shared.read(path, warnings)?, None),
+        None => cases::read(path, warnings)?,
+    };
     let rules = Arc::new(problem.rules.clone());
     let with_rules = |case| TestCase { case, group: None, rules: rules.clone() };
     problem.cases = cases.into_iter().map(with_rules).collect();

@@ -28,6 +28,14 @@ pub(crate) enum Compare {
 pub(crate) enum ProtocolName {
     Testlib,
     Kattis,
+    Atcoder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ObjectiveName {
+    Max,
+    Min,
 }
 
 #[derive(Args, Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -84,6 +92,16 @@ pub struct Settings {
     #[arg(long, value_name = "N", help_heading = "Comparison")]
     pub(crate) passes: Option<NonZeroU32>,
 
+    /// A program that starts the solution itself, and rules on it
+    #[arg(long, value_name = "CMD", help_heading = "Optimisation")]
+    pub(crate) tester: Option<String>,
+    /// Which scores are better [default: max]
+    #[arg(long, value_name = "WAY", help_heading = "Optimisation")]
+    pub(crate) objective: Option<ObjectiveName>,
+    /// A folder to keep each case's output in
+    #[arg(long, value_name = "DIR", help_heading = "Optimisation")]
+    pub outputs: Option<PathBuf>,
+
     /// Says whether an input is valid. Only `stress` has it as a flag.
     #[arg(skip)]
     pub validator: Option<String>,
@@ -96,19 +114,25 @@ pub struct Settings {
 impl Settings {
     /// Makes relative paths start in `folder`.
     pub(crate) fn relative_to(self, folder: &Path) -> Self {
-        let [cases, package] =
-            [&self.cases, &self.package].map(|path| Some(folder.join(path.as_ref()?)));
-        Settings { cases, package, folder: Some(folder.into()), ..self }
+        let [cases, package, outputs] = [&self.cases, &self.package, &self.outputs]
+            .map(|path| Some(folder.join(path.as_ref()?)));
+        Settings { cases, package, outputs, folder: Some(folder.into()), ..self }
     }
 
     /// Whether a check with these flags can give other verdicts than one with none.
     pub fn changes_rules(&self) -> bool {
-        *self != Settings { debug: self.debug, jobs: self.jobs, ..Settings::default() }
+        *self
+            != Settings {
+                debug: self.debug,
+                jobs: self.jobs,
+                outputs: self.outputs.clone(),
+                ..Settings::default()
+            }
     }
 
-    /// The checker and the interactor, as far as their commands can be read.
+    /// The checker, the interactor and the tester, as far as their commands can be read.
     pub(crate) fn referee_sources(&self) -> impl Iterator<Item = Source> {
-        let commands = self.checker.iter().chain(&self.interactor);
+        let commands = self.checker.iter().chain(&self.interactor).chain(&self.tester);
         commands.flat_map(|command| Source::command(command, self.folder.as_deref()))
     }
 

@@ -1,15 +1,15 @@
 //! What one origin, such as a package, a manifest or the flags, says of judging, and how one
 //! overrides another.
 
-use super::{Compare, ProtocolName, Settings};
+use super::{Compare, ObjectiveName, ProtocolName, Settings};
 use crate::Source;
 use anyhow::Result;
 
-/// A checker, an interactor or an input validator.
+/// A checker, an interactor, a tester or an input validator.
 #[derive(Clone, Debug)]
 pub struct PartialReferee {
     pub source: Source,
-    /// A package's own are fixed. The others follow the setting.
+    /// Set for a package's own referees. Any other follows the `protocol` setting.
     pub protocol: Option<ProtocolName>,
 }
 
@@ -27,6 +27,8 @@ pub struct PartialRules {
     pub validator_flags: Option<String>,
     pub checkers: Vec<PartialReferee>,
     pub interactor: Option<PartialReferee>,
+    pub tester: Option<PartialReferee>,
+    pub objective: Option<ObjectiveName>,
     pub protocol: Option<ProtocolName>,
     pub passes: Option<u32>,
     pub validators: Vec<PartialReferee>,
@@ -54,6 +56,8 @@ impl PartialRules {
             validator_flags: settings.validator_flags.clone(),
             checkers: Vec::from_iter(referee(&settings.checker)?),
             interactor: referee(&settings.interactor)?,
+            tester: referee(&settings.tester)?,
+            objective: settings.objective,
             protocol: settings.protocol,
             passes: settings.passes.map(u32::from),
             validators: Vec::from_iter(referee(&settings.validator)?),
@@ -61,9 +65,9 @@ impl PartialRules {
         })
     }
 
-    /// The checkers and the interactor.
+    /// The checkers, the interactor and the tester.
     pub fn referees(&self) -> impl Iterator<Item = &PartialReferee> {
-        self.checkers.iter().chain(&self.interactor)
+        self.checkers.iter().chain(&self.interactor).chain(&self.tester)
     }
 
     pub fn has_referee(&self) -> bool {
@@ -75,7 +79,11 @@ impl PartialRules {
     }
 
     pub fn has_kattis_referee(&self) -> bool {
-        self.referees().any(|referee| self.protocol_of(referee) == ProtocolName::Kattis)
+        self.has_referee_of(ProtocolName::Kattis)
+    }
+
+    pub fn has_referee_of(&self, protocol: ProtocolName) -> bool {
+        self.referees().any(|referee| self.protocol_of(referee) == protocol)
     }
 
     pub fn limits_only(&self) -> Self {
@@ -93,21 +101,24 @@ impl PartialRules {
             || top.tolerance.is_some()
             || top.validator_flags.is_some() && !has_flags_for_referee;
         // Without its interactor, a package's secret inputs would go straight to the solution.
-        let is_fixed = |own: &mut PartialReferee| own.protocol.is_some();
-        let fixed_interactor = base.interactor.clone().take_if(is_fixed);
+        let is_packaged = |own: &mut PartialReferee| own.protocol.is_some() && top.tester.is_none();
+        let packaged_interactor = base.interactor.clone().take_if(is_packaged);
         if top.has_referee() {
             (base.compare, base.tolerance) = (None, None);
             let takes_flags =
                 top.referees().any(|new| base.protocol_of(new) == ProtocolName::Kattis);
             base.validator_flags.take_if(|_| !(has_flags_for_referee && takes_flags));
-            // Only testlib's interactor and checker work together.
-            if has_flags_for_referee || top.interactor.is_some() && base.interactor.is_none() {
-                (base.checkers, base.interactor) = (Vec::new(), None);
+            // A new checker keeps the base's interactor or tester, and the other way round. But
+            // Kattis's referees work alone, and a checker of outputs cannot read a log.
+            let changes_kind = top.interactor.is_some() && base.interactor.is_none()
+                || top.tester.is_some() && base.tester.is_none();
+            if has_flags_for_referee || changes_kind {
+                (base.checkers, base.interactor, base.tester) = (Vec::new(), None, None);
             }
-        } else if compares && base.has_referee() && fixed_interactor.is_none() {
+        } else if compares && base.has_referee() && packaged_interactor.is_none() {
             top.has_dropped_referee = true;
             (base.checkers, base.interactor, base.validator_flags) = (Vec::new(), None, None);
-            base.protocol = top.protocol;
+            (base.tester, base.objective, base.protocol) = (None, None, top.protocol);
         }
         match (top.compare, base.compare) {
             (Some(Compare::Lines | Compare::Tokens), _) => base.validator_flags = None,
@@ -131,7 +142,9 @@ impl PartialRules {
             tolerance: top.tolerance.or(base.tolerance),
             validator_flags: top.validator_flags.or(base.validator_flags),
             checkers: either(top.checkers, base.checkers),
-            interactor: top.interactor.or(base.interactor).or(fixed_interactor),
+            interactor: top.interactor.or(base.interactor).or(packaged_interactor),
+            tester: top.tester.or(base.tester),
+            objective: top.objective.or(base.objective),
             protocol: base.protocol,
             passes: top.passes.or(base.passes),
             validators: either(top.validators, base.validators),

@@ -1,10 +1,10 @@
 //! Checks the settings that have won, and makes the harness's rules of them.
 
 use super::partial::{PartialReferee, PartialRules};
-use super::{Compare, ProtocolName, positive};
+use super::{Compare, ObjectiveName, ProtocolName, positive};
 use crate::Source;
 use anyhow::{Context, Result, bail, ensure};
-use judge_harness::internal::{Judging, Referee, Rules};
+use judge_harness::internal::{Judging, Objective, Referee, Rules};
 use judge_harness::{Comparison, Limits, Protocol, Tolerance};
 use judge_runner::MIB;
 use std::path::Path;
@@ -48,7 +48,44 @@ impl PartialRules {
             return Ok(rules);
         }
 
+        self.refuse_conflicts()?;
+        let is_scored = self.tester.is_some() || self.has_referee_of(ProtocolName::Atcoder);
+        rules.objective = match self.objective {
+            Some(ObjectiveName::Max) => Some(Objective::Max),
+            Some(ObjectiveName::Min) => Some(Objective::Min),
+            None => is_scored.then(Objective::default),
+        };
+        let flags = self.validator_flags.as_deref().unwrap_or_default();
+        let flags = shlex::split(flags).context("validator-flags has an unclosed quote")?;
+        let with_flags =
+            |referee| Referee { flags: flags.clone(), ..self.complete_referee(referee) };
+        let checkers = self.checkers.iter().map(with_flags).collect();
+        rules.judging = match (&self.interactor, &self.tester) {
+            (Some(interactor), _) => {
+                Judging::Interaction { interactor: with_flags(interactor), checkers }
+            }
+            (None, Some(tester)) => {
+                Judging::Tester { tester: self.complete_referee(tester), checkers }
+            }
+            (None, None) => Judging::Checkers(checkers),
+        };
+        Ok(rules)
+    }
+
+    fn refuse_conflicts(&self) -> Result<()> {
         let is_kattis = self.has_kattis_referee();
+        ensure!(
+            self.interactor.is_none() || self.tester.is_none(),
+            "a tester takes the place of an interactor; give one or the other"
+        );
+        ensure!(
+            self.interactor.is_none() || !self.has_referee_of(ProtocolName::Atcoder),
+            "AtCoder's protocol has no interactors; give its `tester` as --tester CMD"
+        );
+        ensure!(
+            self.tester.is_none() || self.input_file.is_none() && self.output_file.is_none(),
+            "a tester gets the input on stdin; leave out input-file and output-file"
+        );
         ensure!(
             self.interactor.is_none() || self.checkers.is_empty() || !is_kattis,
             "a Kattis interactor leaves no log for a checker; give one or the other"
@@ -63,20 +100,9 @@ impl PartialRules {
         );
         ensure!(
             self.validator_flags.is_none() || is_kattis,
-            "a testlib checker or interactor takes no validator-flags; for a Kattis one, add --protocol kattis"
+            "a testlib or AtCoder referee takes no validator-flags; for a Kattis one, add --protocol kattis"
         );
-        let flags = self.validator_flags.as_deref().unwrap_or_default();
-        let flags = shlex::split(flags).context("validator-flags has an unclosed quote")?;
-        let with_flags =
-            |referee| Referee { flags: flags.clone(), ..self.complete_referee(referee) };
-        let checkers = self.checkers.iter().map(with_flags).collect();
-        rules.judging = match &self.interactor {
-            Some(interactor) => {
-                Judging::Interaction { interactor: with_flags(interactor), checkers }
-            }
-            None => Judging::Checkers(checkers),
-        };
-        Ok(rules)
+        Ok(())
     }
 
     pub fn complete_validators(&self) -> Vec<Referee<Source>> {
@@ -86,6 +112,7 @@ impl PartialRules {
     fn complete_referee(&self, referee: &PartialReferee) -> Referee<Source> {
         let protocol = match self.protocol_of(referee) {
             ProtocolName::Kattis => Protocol::Kattis,
+            ProtocolName::Atcoder => Protocol::AtCoder,
             ProtocolName::Testlib => Protocol::Testlib,
         };
         Referee { program: referee.source.clone(), protocol, flags: Vec::new() }
@@ -109,6 +136,11 @@ impl PartialRules {
                 self.passes.is_some_and(|passes| passes > 1) && !self.has_kattis_referee(),
                 "passes",
                 "without a Kattis checker or interactor",
+            ),
+            (
+                self.objective.is_some() && !self.has_referee(),
+                "objective",
+                "without a checker, an interactor or a tester to give scores",
             ),
         ];
         let idle = settings.into_iter().filter(|&(is_idle, ..)| is_idle);

@@ -10,6 +10,8 @@ pub struct Bounds {
     /// A backstop, for where the run cannot be watched.
     pub cpu_seconds: u64,
     pub core: Option<usize>,
+    /// Whether it stays in the caller's session and process group, and so can use the terminal.
+    pub is_attached: bool,
 }
 
 /// Makes this process the new parent of any of its descendants whose own parent dies.
@@ -31,14 +33,16 @@ fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
 
 /// What the new process does before it becomes the program.
 pub fn confine(bounds: Bounds) -> io::Result<()> {
-    system::setsid()?;
-    adopt_orphans();
+    if !bounds.is_attached {
+        system::setsid()?;
+        adopt_orphans();
+        set_limit(Resource::Cpu, bounds.cpu_seconds)?;
+        set_limit(Resource::Core, 0)?;
+    }
     #[cfg(target_os = "linux")]
     system::set_parent_process_death_signal(Some(system::Signal::KILL))?;
     if let Some(core) = bounds.core {
         affinity::keep_to(core);
     }
-    set_stack_limit(bounds.stack_bytes)?;
-    set_limit(Resource::Cpu, bounds.cpu_seconds)?;
-    set_limit(Resource::Core, 0)
+    set_stack_limit(bounds.stack_bytes)
 }

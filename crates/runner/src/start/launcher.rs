@@ -31,7 +31,7 @@ const STACK_BYTES: usize = 256 << 10;
 
 /// A request is this head, then the folder, the arguments and the variables, each ending in NUL.
 /// The head holds the length of those, the number of arguments, and the bounds.
-type Head = [[u8; 8]; 5];
+type Head = [[u8; 8]; 6];
 const ANY_CORE: u64 = u64::MAX;
 /// The new process's id, or -1 if none could be made, and the error if it could not `exec`.
 type Reply = [[u8; 4]; 2];
@@ -73,13 +73,14 @@ extern "C" fn stop_launchers() {
 /// `None` if no launcher can do it, as under an emulator that lacks these flags of `clone`.
 pub fn start(
     command: &Command,
-    Bounds { stack_bytes, cpu_seconds, core }: Bounds,
+    Bounds { stack_bytes, cpu_seconds, core, is_attached }: Bounds,
     streams: [BorrowedFd; 3],
 ) -> Option<io::Result<Pid>> {
     let body = encode(command)?;
     let argument_count = command.arguments.len() as u64 + 1;
     let core = core.map_or(ANY_CORE, |core| core as u64);
-    let numbers = [body.len() as u64, argument_count, stack_bytes, cpu_seconds, core];
+    let numbers =
+        [body.len() as u64, argument_count, stack_bytes, cpu_seconds, core, is_attached.into()];
     let head: Head = numbers.map(u64::to_ne_bytes);
     let message = [head.as_flattened(), &body].concat();
 
@@ -214,9 +215,10 @@ impl Launcher {
             .ok()?;
         let RecvAncillaryMessage::ScmRights(mut files) = files.drain().next()? else { return None };
         let streams = [files.next()?, files.next()?, files.next()?];
-        let [length, argument_count, stack_bytes, cpu_seconds, core] = head.map(u64::from_ne_bytes);
+        let [length, argument_count, stack_bytes, cpu_seconds, core, is_attached] =
+            head.map(u64::from_ne_bytes);
         let core = (core != ANY_CORE).then_some(core as usize);
-        let bounds = Bounds { stack_bytes, cpu_seconds, core };
+        let bounds = Bounds { stack_bytes, cpu_seconds, core, is_attached: is_attached != 0 };
         let (body, argument_count) =
             (self.body.get_mut(..length as usize)?, argument_count as usize);
         self.socket.read_exact(body).ok()?;

@@ -1,4 +1,4 @@
-//! Starts a program in a session of its own, with the kernel's limits set.
+//! Starts a program, with the kernel's limits set.
 
 mod bounds;
 #[cfg(target_os = "linux")]
@@ -35,7 +35,19 @@ pub fn start(
     streams: [BorrowedFd; 3],
 ) -> io::Result<Pid> {
     let cpu_seconds = limits.cpu_time.as_secs().saturating_add(2);
-    let bounds = Bounds { stack_bytes: limits.memory_bytes, cpu_seconds, core };
+    let bounds = Bounds { stack_bytes: limits.memory_bytes, cpu_seconds, core, is_attached: false };
+    spawn(command, bounds, streams)
+}
+
+pub fn start_attached(
+    command: &Command,
+    stack_bytes: u64,
+    streams: [BorrowedFd; 3],
+) -> io::Result<Pid> {
+    spawn(command, Bounds { stack_bytes, cpu_seconds: 0, core: None, is_attached: true }, streams)
+}
+
+fn spawn(command: &Command, bounds: Bounds, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
     #[cfg(target_os = "linux")]
     if let Some(started) = launcher::start(command, bounds, streams) {
         return started;
