@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 /// How long an accepted solution may take on one case.
-const PATIENCE_SECONDS: f64 = 30.0;
+const MOST_SECONDS: f64 = 30.0;
 
 pub(crate) struct Timing {
     package: PathBuf,
@@ -22,13 +22,20 @@ pub(crate) struct Timing {
     cases: Vec<TestCase>,
 }
 
+/// The slowest solution's time on its slowest case.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Slowest {
+    seconds: f64,
+    is_python: bool,
+}
+
 impl Timing {
     /// `None` if the package needs no timing.
     pub fn of(package: &Package) -> Result<Option<Self>> {
         let Some(accepted) = package.time_limit_from.clone() else { return Ok(None) };
         let cases = package.cases.iter().map(|own| {
-            let patient = PartialRules { time_limit: Some(PATIENCE_SECONDS), ..own.rules.clone() };
-            own.under(&patient, &mut Vec::new())
+            let lenient = PartialRules { time_limit: Some(MOST_SECONDS), ..own.rules.clone() };
+            own.under(&lenient, &mut Vec::new())
         });
         let cases = cases.collect::<Result<_>>()?;
         Ok(Some(Timing { package: package.path.clone(), accepted, cases }))
@@ -39,9 +46,9 @@ impl Timing {
         let state = Probe::Tree(self.package.clone()).read();
         let record = cache_folder()?.join("timings").join(name_for((&self.package, state)));
         let slowest = store::read(&record).or_else(|| {
-            self.slowest_solution(builder).inspect(|slowest| _ = store::write(&record, slowest))
+            self.measure(builder).inspect(|slowest| _ = store::write(&record, slowest))
         });
-        let Some(slowest) = slowest else {
+        let Some(Slowest { seconds: slowest, is_python }) = slowest else {
             builder.warn("the package has no time limit, and no accepted solution to take one from; give --time-limit".into());
             return Ok(None);
         };
@@ -49,11 +56,22 @@ impl Timing {
         builder.tell(Notice::Note(format!(
             "The time limit is {seconds} s, as the package's slowest accepted solution takes {slowest:.2} s here."
         )));
+        if is_python {
+            builder.warn("only Python solutions could be timed, and Kattis runs those under PyPy, so its limit may be far shorter".into());
+        }
         Ok(Some(Duration::from_secs_f64(crate::positive("the time limit", seconds)?)))
     }
 
-    fn slowest_solution(&self, builder: &Builder) -> Option<f64> {
-        let times = self.accepted.sources.iter().filter_map(|source| {
+    fn measure(&self, builder: &Builder) -> Option<Slowest> {
+        if let Some(seconds) = self.slowest_of(&self.accepted.sources, builder) {
+            return Some(Slowest { seconds, is_python: false });
+        }
+        let seconds = self.slowest_of(&self.accepted.python_sources, builder)?;
+        Some(Slowest { seconds, is_python: true })
+    }
+
+    fn slowest_of(&self, sources: &[Source], builder: &Builder) -> Option<f64> {
+        let times = sources.iter().filter_map(|source| {
             builder.tell(Notice::Note(
                 "Timing the package's accepted solutions, once, for its time limit.".into(),
             ));

@@ -1,6 +1,7 @@
 //! Kattis packages.
 
 use crate::sandbox::{Outcome, Sandbox};
+use std::os::unix::fs::symlink;
 
 /// Each case's input and answer is its number, from 1.
 fn package(files: &str, cases: &[&str]) -> Sandbox {
@@ -159,7 +160,8 @@ fn with_no_time_limit_the_accepted_solutions_give_one() {
     let sandbox = package(files, &["secret/1"]);
     std::fs::remove_file(sandbox.path("hello/.timelimit")).unwrap();
     check(&sandbox, "cat", "--time-limit 1").assert(0, &[]).assert_lacks("Timing");
-    check(&sandbox, "cat", "").assert(0, &["Timing", "The time limit is 7 s", "b.kt is not timed"]);
+    check(&sandbox, "cat", "")
+        .assert(0, &["Timing", "The time limit is 7 s", "b.kt is not timed", "PyPy"]);
     check(&sandbox, "cat", "").assert(0, &["The time limit is 7 s"]).assert_lacks("Timing");
 }
 
@@ -178,7 +180,12 @@ fn what_is_not_supported_is_refused_by_name() {
             "static_validation_score",
         ),
         ("--- problem.yaml\nproblem_format_version: 2031-01".into(), "2031-01"),
-        ("--- problem.yaml\nvalidaton: custom".into(), "validaton"),
+        (format!("{modern}\n--- output_validator/check.xyz"), "check.xyz"),
+        (
+            "--- problem.yaml\nvalidation: custom\n--- output_validators/a.py\n--- output_validators/b/b.go".into(),
+            "b.go",
+        ),
+        ("--- problem.yaml\n--- include/default/grader.h".into(), "include/default/"),
         ("--- problem.yaml\nvalidation: custom\n--- output_validators/a.hs".into(), "a.hs"),
         ("--- problem.yaml\n--- data/testdata.yaml\ngrading: custom".into(), "grading: custom"),
         ("--- problem.yaml\n--- include/rust/main.rs".into(), "include/"),
@@ -189,6 +196,115 @@ fn what_is_not_supported_is_refused_by_name() {
     for (files, name) in refusals {
         check(&package(&files, &["secret/1"]), "cat", "").assert(2, &[name]);
     }
+}
+
+#[test]
+fn an_unknown_key_is_only_a_warning_and_is_named_once() {
+    let files = "--- problem.yaml\nvalidaton: custom\nlimits: { stack: 8 }
+--- data/sample/testdata.yaml\ncolour: red\n--- data/secret/testdata.yaml\ncolour: blue
+--- domjudge-problem.ini\n; a = comment\nballoon = 'green'";
+    let outcome = check(&package(files, &["sample/1", "secret/1"]), "cat", "").assert(
+        0,
+        &["`validaton` in problem.yaml", "`stack`", "`colour` in data/sample", "`balloon`"],
+    );
+    assert_eq!(outcome.stderr.matches("unknown key").count(), 4, "{}", outcome.stderr);
+}
+
+#[test]
+fn a_validator_is_found_in_either_folder_of_either_format_among_strays() {
+    let accept = "import sys\nsys.exit(42 if sys.argv[4:] == ['two words'] else 43)";
+    let packages = [
+        ("validation: custom", "output_validator/check.py"),
+        ("", "output_validator/check/check.py"),
+        ("validation: custom", "output_validators/check/judge.py3"),
+        ("problem_format_version: 2023-07-draft", "output_validators/check.py"),
+        ("problem_format_version: 2025-09-draft", "output_validator/check.py3"),
+    ];
+    for (keys, validator) in packages {
+        let folder = validator.split('/').next().unwrap();
+        let files = format!(
+            "--- problem.yaml\n{keys}\noutput_validator_flags: '\"two words\"'\n--- {validator}\n{accept}
+--- {folder}/check.cpp.template\n--- {folder}/Makefile\n--- {folder}/notes/README.md"
+        );
+        check(&package(&files, &["secret/1"]), "echo other", "")
+            .assert(0, &["AC"])
+            .assert_lacks("warning");
+    }
+    let unused = format!("--- problem.yaml\n--- output_validators/check.py\n{accept}");
+    check(&package(&unused, &["secret/1"]), "echo other", "").assert(1, &["WA", "is not used"]);
+}
+
+#[test]
+fn problem_yaml_may_hold_the_groups_flags_and_defaults() {
+    let files = "--- problem.yaml\ntype: scoring\noutput_validator_flags: float_tolerance 0.1
+shared: &shared { accept_score: 10, reject_score: 1 }\ngrading: { <<: *shared, on_reject: grade, range: 0 50 }
+--- data/secret/b/testdata.yaml\naccept_score: 30\ngrader_flags: no_errors";
+    let sandbox = package(files, &["secret/a/1", "secret/a/2", "secret/b/1"]);
+    assert_eq!(
+        check(&sandbox, "read -r n; echo $n.01", "").assert(0, &[]).last_line(),
+        "Score: 50"
+    );
+    assert_eq!(check(&sandbox, "tr 1 x", "").assert(1, &[]).last_line(), "Score: 41");
+}
+
+#[test]
+fn included_code_matters_only_for_its_own_language() {
+    let sandbox = package("--- problem.yaml\n--- include/cpp/grader.cpp", &["secret/1"]);
+    sandbox.write("a.py", "print(input())");
+    sandbox.run("check a.py --package hello").assert(0, &["AC"]).assert_lacks("warning");
+    check(&sandbox, "cat", "").assert(0, &["adds code to solutions in cpp"]);
+    sandbox.write("hello/include/python3/main.py", "");
+    sandbox.run("check a.py --package hello").assert(2, &["include/python3/"]);
+}
+
+#[test]
+fn domjudge_s_file_yields_to_problem_yaml_and_its_server_s_programs_get_a_warning() {
+    let files = "--- problem.yaml\nlimits: { time_limit: 7 }
+--- domjudge-problem.ini\n\u{feff}timelimit='3'\r\nspecial_run=''\r\nspecial_compare_args = float_tolerance 0.1";
+    let sandbox = package(files, &["secret/1"]);
+    // The kernel's limit on CPU time is a little above the time limit.
+    check(&sandbox, "[ $(ulimit -t) -ge 7 ] && echo 1.01", "")
+        .assert(0, &[])
+        .assert_lacks("warning");
+    for key in ["special_compare", "special_run"] {
+        sandbox.write("hello/domjudge-problem.ini", format!("{key} = \"boolfind\""));
+        check(&sandbox, "cat", "").assert(0, &[&format!("warning: `{key} = boolfind`")]);
+    }
+}
+
+#[test]
+fn python_is_timed_only_if_nothing_else_can_be_and_a_solution_may_be_left_out() {
+    let files = "--- problem.yaml\nproblem_format_version: 2025-09\nlimits: { time_resolution: 7 }
+--- submissions/submissions.yaml\naccepted/wrong.{c,kt}: { use_for_time_limit: false }
+--- submissions/accepted/wrong.kt\n--- submissions/accepted/README.md
+--- submissions/accepted/a.py\nprint(0)\n--- submissions/accepted/b/run\n#!/bin/sh\ncat";
+    let sandbox = package(files, &["secret/1"]);
+    std::fs::remove_file(sandbox.path("hello/.timelimit")).unwrap();
+    // Timing any but `b` would give a warning.
+    check(&sandbox, "cat", "").assert(0, &["The time limit is 7 s"]).assert_lacks("warning");
+}
+
+#[test]
+fn links_and_aliases_that_multiply_are_refused() {
+    for folder in ["data/secret", "output_validator", "data/secret/1.files"] {
+        let sandbox = package("--- problem.yaml", &["secret/1"]);
+        sandbox.write("hello/.levels/25/file", "");
+        for level in 0..25 {
+            let folder = sandbox.path(&format!("hello/.levels/{level}"));
+            std::fs::create_dir(&folder).unwrap();
+            for name in ["a", "b"] {
+                symlink(format!("../{}", level + 1), folder.join(name)).unwrap();
+            }
+        }
+        let folder = sandbox.path("hello").join(folder);
+        std::fs::create_dir_all(&folder).unwrap();
+        symlink(sandbox.path("hello/.levels/0"), folder.join("more")).unwrap();
+        check(&sandbox, "cat", "").assert(2, &["links lead to the same folders"]);
+    }
+    let level =
+        |level| format!("l{level}: &l{level} [{}]\n", format!("*l{},", level - 1).repeat(9));
+    let bomb = format!("--- problem.yaml\nl0: &l0 []\n{}", String::from_iter((1..12).map(level)));
+    check(&package(&bomb, &["secret/1"]), "cat", "").assert(2, &["its aliases stand for over"]);
 }
 
 #[test]

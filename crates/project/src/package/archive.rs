@@ -57,7 +57,7 @@ fn unpack_into(path: &Path, folder: &Path) -> Result<()> {
         ensure!(written == size, "`{name}` is not of the size that it declares");
         file.set_permissions(Permissions::from_mode(mode))?;
     }
-    // Links come last, so that nothing is written through one.
+    // Links are made last, so that no file is written through one to somewhere outside.
     for (_, place, target) in &links {
         fs_err::os::unix::fs::symlink(target, place)?;
     }

@@ -1,6 +1,7 @@
 //! cargo-compete's test suite: one YAML file, which may point to more cases.
 
-use super::{Opening, Package, PackageCase, yaml};
+use super::loader::{LoadContext, file_name, files_under};
+use super::{Package, PackageCase, yaml};
 use crate::Source;
 use crate::files::folder_of;
 use crate::settings::partial::{PartialReferee, PartialRules};
@@ -12,13 +13,15 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// Runs such a checker as a testlib one. 126 and 127 are the shell's own failures.
+/// Wraps a `Checker`'s command so that it follows testlib's protocol. The statuses 126 and 127 mean
+/// that the shell could not run it, and are passed on as the checker's own failure.
 const CHECKER: &str = r#"INPUT=$1 ACTUAL_OUTPUT=$2 EXPECTED_OUTPUT=$3 bash -c "$0" >&2
 status=$?; case $status in 0 | 126 | 127) exit $status ;; *) exit 1 ;; esac"#;
 
-pub fn load(opening: &Opening) -> Result<Package> {
-    let (suite, folder) = (yaml::read(opening.root)?, folder_of(opening.root));
-    yaml::allow_only(&suite, "type timelimit match cases extend")?;
+pub fn load(context: &LoadContext) -> Result<Package> {
+    let (suite, folder) = (yaml::read(context.root)?, folder_of(context.root));
+    let place = file_name(context.root);
+    context.check_keys(&suite, "type timelimit match cases extend", &place);
     match suite["type"].as_str().unwrap_or_default() {
         "Batch" => {}
         "Interactive" => bail!(
@@ -30,8 +33,9 @@ pub fn load(opening: &Opening) -> Result<Package> {
     let mut cases = Vec::new();
     for (case, number) in suite["cases"].as_array().into_iter().flatten().zip(1..) {
         let name = case["name"].as_str().map_or(number.to_string(), String::from);
+        context.check_keys(case, "name in out timelimit match", &format!("{place}'s case {name}"));
         let entry =
-            written_out(case, &name, &opening.scratch.join(number.to_string()), &rules, folder);
+            written_out(case, &name, &context.scratch.join(number.to_string()), &rules, folder);
         cases.push(entry.with_context(|| format!("case {name}"))?);
     }
     for extension in suite["extend"].as_array().into_iter().flatten() {
@@ -41,7 +45,7 @@ pub fn load(opening: &Opening) -> Result<Package> {
                 let found = text_files(extension, folder)?.into_iter();
                 cases.extend(found.map(|case| PackageCase::new(case, None, rules.clone())));
             }
-            "SystemTestCases" => opening
+            "SystemTestCases" => context
                 .warn("`SystemTestCases` is not supported, so those cases are not run".into()),
             other => bail!("`type: {other}` under `extend` is not supported"),
         }
@@ -56,7 +60,6 @@ fn written_out(
     suite: &PartialRules,
     folder: &Path,
 ) -> Result<PackageCase> {
-    yaml::allow_only(case, "name in out timelimit match")?;
     let rules = read_rules(case, suite, folder)?;
     let write = |extension: &str, text: &str| {
         fs_err::write(stem.with_extension(extension), text).map(|()| stem.with_extension(extension))
@@ -73,6 +76,10 @@ fn text_files(extension: &Value, folder: &Path) -> Result<Vec<Case>> {
     let by_stem = |key: &str| {
         let pattern =
             extension[key].as_str().with_context(|| format!("`extend` has no `{key}`"))?;
+        // `**` follows links, so a tree in which they multiply is refused first.
+        if pattern.contains("**") {
+            files_under(&base)?;
+        }
         let base = glob::Pattern::escape(&base.to_string_lossy());
         let files = glob::glob(&format!("{base}/{}", pattern.trim_start_matches('/')))?.flatten();
         let stem =
@@ -115,8 +122,10 @@ fn read_rules(table: &Value, base: &PartialRules, folder: &Path) -> Result<Parti
             rules.checkers = vec![PartialReferee { source, protocol: Some(ProtocolName::Testlib) }];
         }
         None => {
-            yaml::allow_only(fields, "absolute_error relative_error").context("`match`")?;
-            let bound = |key| yaml::optional_number(fields, key).map(|bound| bound.unwrap_or(0.0));
+            if let Some(key) = yaml::unknown_keys(fields, "absolute_error relative_error").next() {
+                bail!("`{key}` under `match` is not supported");
+            }
+            let bound = |key| yaml::number_or(fields, key, 0.0);
             let (absolute, relative) = (bound("absolute_error")?, bound("relative_error")?);
             rules.compare = Some(Compare::Kattis);
             rules.validator_flags = Some(format!(

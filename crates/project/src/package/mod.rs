@@ -3,6 +3,7 @@
 pub mod archive;
 mod compete;
 mod kattis;
+mod loader;
 mod polygon;
 mod yaml;
 
@@ -12,7 +13,7 @@ use crate::settings::partial::PartialRules;
 use anyhow::{Context, Result, ensure};
 use judge_harness::internal::{Group, Worth};
 use judge_harness::{Case, Scratch};
-use std::cell::RefCell;
+use loader::{LoadContext, extension, files_under, listing};
 use std::path::{self, Path, PathBuf};
 
 #[derive(Default)]
@@ -32,10 +33,13 @@ pub struct Package {
     pub scratch: Option<Scratch>,
 }
 
-/// The solutions whose time gives a package its limit, and how.
+/// The solutions from whose time a package takes its limit.
 #[derive(Clone)]
 pub struct AcceptedSolutions {
     pub sources: Vec<Source>,
+    /// Kattis times Python under PyPy. CPython's time would make the limit far too long, so these
+    /// count only if none of `sources` can be timed.
+    pub python_sources: Vec<Source>,
     multiplier: f64,
     /// The limit is a whole multiple of this many seconds.
     resolution: f64,
@@ -44,7 +48,9 @@ pub struct AcceptedSolutions {
 impl AcceptedSolutions {
     /// In seconds, from the slowest solution's time.
     pub fn time_limit(&self, slowest: f64) -> f64 {
-        (slowest * self.multiplier / self.resolution).ceil().max(1.0) * self.resolution
+        let steps = (slowest * self.multiplier / self.resolution).ceil().max(1.0);
+        // Three steps of 0.1 are 0.3, and not 0.30000000000000004.
+        (steps * self.resolution * 1e6).round() / 1e6
     }
 }
 
@@ -74,22 +80,7 @@ impl PackageCase {
     }
 }
 
-/// What a loader is given.
-struct Opening<'a> {
-    /// The package's folder, or its file if it is only one.
-    root: &'a Path,
-    /// An empty folder that lasts as long as the package.
-    scratch: &'a Path,
-    warnings: RefCell<Vec<String>>,
-}
-
-impl Opening<'_> {
-    fn warn(&self, warning: String) {
-        self.warnings.borrow_mut().push(warning);
-    }
-}
-
-type Loader = fn(&Opening) -> Result<Package>;
+type Loader = fn(&LoadContext) -> Result<Package>;
 
 /// The file that marks a folder as a package, and its loader.
 const FORMATS: [(&str, Loader); 3] = [
@@ -98,58 +89,41 @@ const FORMATS: [(&str, Loader); 3] = [
     ("domjudge-problem.ini", kattis::load),
 ];
 
-pub fn open(path: &Path) -> Result<Package> {
+/// Some of a package's features apply only to a `solution` in a certain language.
+pub fn open(path: &Path, solution: &Source) -> Result<Package> {
     ensure!(path.exists(), "there is no such file or folder");
-    let origin = path::absolute(path)?;
-    let is_yaml = path.extension().is_some_and(|end| end == "yml" || end == "yaml");
-    let scratch = if path.is_file() && !is_yaml { archive::unpack(path)? } else { Scratch::new()? };
-    let (root, load) = match path.is_file() {
-        true if is_yaml => (origin.clone(), compete::load as Loader),
-        true => recognise(scratch.path())?,
-        false => recognise(&origin)?,
+    let path = path::absolute(path)?;
+    let is_yaml = path.is_file() && ["yml", "yaml"].contains(&extension(&path));
+    let is_zip = path.is_file() && !is_yaml;
+    let scratch = if is_zip { archive::unpack(&path)? } else { Scratch::new()? };
+    let (root, load) = if is_yaml {
+        (path.clone(), compete::load as Loader)
+    } else {
+        recognise(if is_zip { scratch.path() } else { &path })?
     };
+    // Links that multiply would hang the loaders, and the builds of the package's programs.
+    for entry in listing(&root) {
+        files_under(&entry)?;
+    }
     let written = scratch.path().join(".written");
     fs_err::create_dir(&written)?;
-    let opening = Opening { root: &root, scratch: &written, warnings: RefCell::default() };
-    let package = load(&opening)?;
-    Ok(Package {
-        path: origin,
-        warnings: opening.warnings.take(),
-        scratch: Some(scratch),
-        ..package
-    })
+    let context = LoadContext::new(&root, &written, solution);
+    let package = load(&context)?;
+    Ok(Package { path, warnings: context.into_warnings(), scratch: Some(scratch), ..package })
 }
 
-/// A zip mostly holds the package's folder, and not its files directly.
+/// The package is `folder` itself, or else the only folder in it, as is usual in a zip.
 fn recognise(folder: &Path) -> Result<(PathBuf, Loader)> {
-    let mut inner = listing(folder);
-    inner.retain(|path| path.is_dir() && !path.ends_with("__MACOSX"));
-    let mut roots =
-        [folder.to_path_buf()].into_iter().chain(inner.pop().filter(|_| inner.is_empty()));
-    let found = roots.find_map(|root| {
+    let mut subfolders = listing(folder);
+    subfolders.retain(|path| path.is_dir() && !path.ends_with("__MACOSX"));
+    if subfolders.len() > 1 {
+        subfolders.clear();
+    }
+    let found = [folder.to_path_buf()].into_iter().chain(subfolders).find_map(|root| {
         let (_, load) = FORMATS.iter().find(|(marker, _)| root.join(marker).is_file())?;
         Some((root, *load))
     });
     found.context(
         "it has no problem.yaml or problem.xml, so it is no package; for bare cases use --cases",
     )
-}
-
-/// What is in a folder, if it exists, by name. Packages ignore names that start with `.` or `-`.
-fn listing(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let counted =
-        entries.filter(|entry| !matches!(entry.file_name().as_encoded_bytes(), [b'.' | b'-', ..]));
-    let mut paths = Vec::from_iter(counted.map(|entry| entry.path()));
-    paths.sort();
-    paths
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
-}
-
-fn number(key: &str, text: &str) -> Result<f64> {
-    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    number.with_context(|| format!("`{key}` must be a number, not `{}`", text.trim()))
 }

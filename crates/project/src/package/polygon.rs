@@ -1,6 +1,8 @@
 //! A full Polygon package.
 
-use super::{Opening, Package, PackageCase, file_name, number};
+use super::loader::{LoadContext, file_name};
+use super::yaml::number;
+use super::{Package, PackageCase};
 use crate::Source;
 use crate::build::languages::is_supported;
 use crate::settings::partial::{PartialReferee, PartialRules};
@@ -13,7 +15,7 @@ use roxmltree::{Document, Node};
 use std::io::{BufRead, BufReader};
 use std::path::{Component, Path, PathBuf};
 
-/// The elements that are reached by going down through these names.
+/// The elements at a path such as `assets/checker`.
 fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
     path.split('/').fold(vec![node], |nodes, name| {
         nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
@@ -33,8 +35,8 @@ fn points(node: Node) -> Result<Option<f64>> {
     node.attribute("points").map(|text| number("points", text)).transpose()
 }
 
-pub fn load(opening: &Opening) -> Result<Package> {
-    let source = fs_err::read_to_string(opening.root.join("problem.xml"))?;
+pub fn load(context: &LoadContext) -> Result<Package> {
+    let source = fs_err::read_to_string(context.root.join("problem.xml"))?;
     let document = Document::parse(&source).context("problem.xml")?;
     let problem = document.root_element();
     let judging = first(problem, "judging").context("problem.xml has no <judging>")?;
@@ -58,13 +60,13 @@ pub fn load(opening: &Opening) -> Result<Package> {
     let testset = *main.or(testsets.first()).context("problem.xml has no <testset>")?;
     for other in testsets.iter().filter(|&&other| other != testset) {
         let name = other.attribute("name").unwrap_or_default();
-        opening.warn(format!("only the package's main testset is run, and not `{name}`"));
+        context.warn(format!("only the package's main testset is run, and not `{name}`"));
     }
 
     let referees = |path| {
         all(problem, path)
             .into_iter()
-            .map(|asset| referee(asset, opening.root))
+            .map(|asset| referee(asset, context.root))
             .collect::<Result<Vec<_>>>()
     };
     let stream = |name, standard| {
@@ -82,7 +84,7 @@ pub fn load(opening: &Opening) -> Result<Package> {
     rules.compare = (!rules.has_referee()).then_some(Compare::Tokens);
     let mut unsupported_validators = Vec::new();
     for asset in all(problem, "assets/validators/validator") {
-        match referee(asset, opening.root) {
+        match referee(asset, context.root) {
             Ok(validator) => rules.validators.push(validator),
             Err(cause) => unsupported_validators.push(format!("{cause:#}")),
         }
@@ -93,7 +95,7 @@ pub fn load(opening: &Opening) -> Result<Package> {
         node.attribute(name) == Some("true")
             || node.has_tag_name(name) && node.text() == Some("true")
     });
-    let mut cases = read_tests(testset, &rules, opening)?;
+    let mut cases = read_tests(testset, &rules, context)?;
     let scoring = scoring(testset, &mut cases, is_in_percent)?;
     let names = all(problem, "names/name");
     let name =
@@ -150,7 +152,11 @@ fn numbered(pattern: &str, index: usize) -> Result<PathBuf> {
     inner_path(&format!("{before}{index:0width$}{after}", width = width.into()))
 }
 
-fn read_tests(testset: Node, rules: &PartialRules, opening: &Opening) -> Result<Vec<PackageCase>> {
+fn read_tests(
+    testset: Node,
+    rules: &PartialRules,
+    context: &LoadContext,
+) -> Result<Vec<PackageCase>> {
     let tests = all(testset, "tests/test");
     let count = text(testset, "test-count")
         .map_or(Ok(tests.len() as f64), |count| number("test-count", count))?;
@@ -158,11 +164,12 @@ fn read_tests(testset: Node, rules: &PartialRules, opening: &Opening) -> Result<
         let file = |pattern| {
             let inner = numbered(text(testset, pattern)?, index)?;
             ensure!(
-                opening.root.join(&inner).is_file(),
-                "{} is missing; take the full package, or run its doall.sh",
+                context.root.join(&inner).is_file(),
+                "{} is missing. Polygon's \"standard\" package has no answers or generated tests; \
+                 download the full package for Linux instead",
                 inner.display()
             );
-            with_plain_line_ends(opening.root.join(&inner), &opening.scratch.join(inner))
+            with_plain_line_ends(context.root.join(&inner), &context.scratch.join(inner))
         };
         let input = file("input-path-pattern")?;
         let case = Case::new(file_name(&input), input, Some(file("answer-path-pattern")?));
@@ -175,20 +182,20 @@ fn read_tests(testset: Node, rules: &PartialRules, opening: &Opening) -> Result<
     (1..=count as usize).map(read).collect()
 }
 
-/// A package for Windows has CRLF, which a program there reads as LF.
+/// A package for Windows has CRLF, which a program there reads as LF. Such a file is copied with LF.
 fn with_plain_line_ends(file: PathBuf, copy: &Path) -> Result<PathBuf> {
     let mut line = Vec::new();
     BufReader::new(fs_err::File::open(&file)?).read_until(b'\n', &mut line)?;
     if !line.ends_with(b"\r\n") {
         return Ok(file);
     }
-    let mut bytes = fs_err::read(&file)?;
-    bytes.dedup_by(|next, last| {
-        (*last, *next) == (b'\r', b'\n') && {
-            *last = b'\n';
-            true
+    let mut bytes = Vec::new();
+    for line in fs_err::read(&file)?.split_inclusive(|&byte| byte == b'\n') {
+        match line.strip_suffix(b"\r\n") {
+            Some(text) => bytes.extend(text.iter().chain(b"\n")),
+            None => bytes.extend(line),
         }
-    });
+    }
     fs_err::create_dir_all(crate::files::folder_of(copy))?;
     fs_err::write(copy, bytes)?;
     Ok(copy.into())
@@ -199,12 +206,15 @@ fn scoring(testset: Node, cases: &mut [PackageCase], is_in_percent: bool) -> Res
     if !tests.iter().chain(&declared).any(|node| node.has_attribute("points")) {
         return Ok(None);
     }
+    let are_all_worth_0 = tests.iter().all(|&test| matches!(points(test), Ok(Some(0.0))));
     let mut root = Group::default();
     let mut groups: Vec<(Group, f64)> = Vec::new();
     for (index, entry) in cases.iter_mut().enumerate() {
         let stated = tests.get(index).copied().map(points).transpose()?.flatten();
-        // A test that is worth nothing scores nothing, whatever the checker awards.
-        let (full, is_in_percent) = (stated.unwrap_or(0.0), is_in_percent || stated == Some(0.0));
+        let full = stated.unwrap_or(0.0);
+        // A test that is worth 0 beside others that are not, such as a sample, must score 0 whatever
+        // the checker awards. If all are worth 0, the checker's points are the scores.
+        let is_in_percent = is_in_percent || stated == Some(0.0) && !are_all_worth_0;
         entry.worth =
             Some(Worth { accepted: Some(full), rejected: 0.0, is_maximum: false, is_in_percent });
         let member = Member::Case(entry.case.name.clone());

@@ -30,7 +30,7 @@ pub fn resolve(
     let mut findings = Findings::default();
     let mut package = match &locations.package {
         None => Package::default(),
-        Some(path) => package::open(path).unwrap_or_else(|cause| {
+        Some(path) => package::open(path, &definition.solution).unwrap_or_else(|cause| {
             findings.package_error = Some(format!("cannot use {}: {cause:#}", shown(path)));
             Package::default()
         }),

@@ -1,13 +1,13 @@
 //! What each case is worth, and how the groups add up, in each of the two formats.
 
-use super::Header;
 use super::data::{Folder, Item};
+use super::metadata::Metadata;
 use crate::package::{PackageCase, yaml};
 use anyhow::{Context, Result, bail, ensure};
 use judge_harness::internal::{Acceptance, Combine, Group, Member, Worth};
 
-pub fn groups(tree: &Folder, header: &Header, cases: &mut [PackageCase]) -> Result<Group> {
-    if header.has_legacy_groups {
+pub fn groups(tree: &Folder, metadata: &Metadata, cases: &mut [PackageCase]) -> Result<Group> {
+    if metadata.has_legacy_groups {
         return legacy(tree, cases);
     }
     let mut root = Group::default();
@@ -35,7 +35,7 @@ fn legacy(folder: &Folder, cases: &mut [PackageCase]) -> Result<Group> {
             "avg" => group.combine = Combine::Average,
             "min" => group.combine = Combine::Least,
             "max" => group.combine = Combine::Greatest,
-            "worst_error" | "first_error" => group.acceptance = Acceptance::All,
+            "worst_error" | "first_error" | "no_errors" => group.acceptance = Acceptance::All,
             "always_accept" => group.acceptance = Acceptance::None,
             "accept_if_any_accepted" => accepts_any = true,
             "ignore_sample" => ignores_sample = true,
@@ -45,9 +45,7 @@ fn legacy(folder: &Folder, cases: &mut [PackageCase]) -> Result<Group> {
     if accepts_any && matches!(group.acceptance, Acceptance::All) {
         group.acceptance = Acceptance::Any;
     }
-    let score = |key, usual| {
-        yaml::optional_number(keys, key).with_context(place).map(|score| score.unwrap_or(usual))
-    };
+    let score = |key, default| yaml::number_or(keys, key, default).with_context(place);
     let worth = Worth {
         accepted: Some(score("accept_score", 1.0)?),
         rejected: score("reject_score", 0.0)?,
@@ -55,8 +53,8 @@ fn legacy(folder: &Folder, cases: &mut [PackageCase]) -> Result<Group> {
     };
     for item in &folder.items {
         match item {
-            &Item::Case(index) => group.members.push(valued(&mut cases[index], worth)),
-            Item::Folder(inner) if indices(inner).is_empty() => {}
+            &Item::Case(index) => group.members.push(add_case(&mut cases[index], worth)),
+            Item::Folder(inner) if case_indices(inner).is_empty() => {}
             Item::Folder(inner) => {
                 let is_ignored = ignores_sample && inner.name == "sample";
                 group.members.push(Member::Group(Group { is_ignored, ..legacy(inner, cases)? }));
@@ -66,16 +64,17 @@ fn legacy(folder: &Folder, cases: &mut [PackageCase]) -> Result<Group> {
     Ok(group)
 }
 
-fn valued(entry: &mut PackageCase, worth: Worth) -> Member {
+/// Sets what the case is worth, and makes it a member of a group.
+fn add_case(entry: &mut PackageCase, worth: Worth) -> Member {
     entry.worth = Some(worth);
     Member::Case(entry.case.name.clone())
 }
 
-/// The places of all the cases in it and below it.
-fn indices(folder: &Folder) -> Vec<usize> {
+/// Those in its subfolders too.
+fn case_indices(folder: &Folder) -> Vec<usize> {
     let each = folder.items.iter().flat_map(|item| match item {
         &Item::Case(index) => vec![index],
-        Item::Folder(inner) => indices(inner),
+        Item::Folder(inner) => case_indices(inner),
     });
     each.collect()
 }
@@ -91,10 +90,10 @@ fn modern(folder: &Folder, cases: &mut [PackageCase]) -> Result<Group> {
             .with_context(place)?
             .or(is_secret.then_some(100.0)),
     };
-    let own = indices(folder);
-    let usual = if is_secret { "sum" } else { "pass-fail" };
-    let (combine, each) = match keys["score_aggregation"].as_str().unwrap_or(usual) {
-        "sum" => (Combine::Sum, maximum.map(|maximum| maximum / own.len() as f64)),
+    let cases_here = case_indices(folder);
+    let default = if is_secret { "sum" } else { "pass-fail" };
+    let (combine, case_maximum) = match keys["score_aggregation"].as_str().unwrap_or(default) {
+        "sum" => (Combine::Sum, maximum.map(|maximum| maximum / cases_here.len() as f64)),
         "min" => (Combine::Least, maximum),
         "pass-fail" => {
             let maximum = maximum
@@ -120,22 +119,24 @@ fn modern(folder: &Folder, cases: &mut [PackageCase]) -> Result<Group> {
     if has_groups {
         for item in &folder.items {
             let Item::Folder(inner) = item else { bail!("data/secret has both cases and groups") };
-            ensure!(!indices(inner).is_empty(), "data/{} has no cases", inner.name);
+            ensure!(!case_indices(inner).is_empty(), "data/{} has no cases", inner.name);
             group.members.push(Member::Group(modern(inner, cases)?));
         }
     } else {
-        // The same if every case is all or nothing, but a validator's lower score is not overruled.
+        // Each case is worth the whole group, so the least of their scores is all or nothing too,
+        // and it keeps a lower score that a validator gives.
         if let Combine::AllOrNothing(_) = combine {
             group.combine = Combine::Least;
         }
-        // Whatever a validator awards to a sample is a share of nothing.
+        // A sample's points are read as a share of its maximum, 0, so that any points are allowed.
         let worth = Worth {
-            accepted: each,
+            accepted: case_maximum,
             rejected: 0.0,
             is_maximum: true,
             is_in_percent: name == "sample",
         };
-        group.members = own.into_iter().map(|index| valued(&mut cases[index], worth)).collect();
+        group.members =
+            cases_here.into_iter().map(|index| add_case(&mut cases[index], worth)).collect();
     }
     Ok(group)
 }
