@@ -301,6 +301,18 @@ fn links_and_aliases_that_multiply_are_refused() {
         symlink(sandbox.path("hello/.levels/0"), folder.join("more")).unwrap();
         check(&sandbox, "cat", "").assert(2, &["links lead to the same folders"]);
     }
+    let sandbox = Sandbox::new();
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(sandbox.path("a.zip")).unwrap());
+    let options = zip::write::SimpleFileOptions::default();
+    zip.start_file("25/1.in", options).unwrap();
+    for (level, name) in (0..25).flat_map(|level| [(level, "a"), (level, "b")]) {
+        zip.add_symlink(format!("{level}/{name}"), format!("../{}", level + 1), options).unwrap();
+    }
+    zip.finish().unwrap();
+    for flag in ["--package", "--cases"] {
+        sandbox.run(&format!("check --run cat {flag} a.zip")).assert(2, &["a.zip as a zip: its links"]);
+    }
+
     let level =
         |level| format!("l{level}: &l{level} [{}]\n", format!("*l{},", level - 1).repeat(9));
     let bomb = format!("--- problem.yaml\nl0: &l0 []\n{}", String::from_iter((1..12).map(level)));

@@ -1,5 +1,6 @@
 //! Unpacks a zip into a scratch folder, and nowhere else.
 
+use super::loader::files_under;
 use crate::files::folder_of;
 use crate::shown;
 use anyhow::{Context, Result, ensure};
@@ -65,5 +66,10 @@ fn unpack_into(path: &Path, folder: &Path) -> Result<()> {
         let stays_inside = place.canonicalize().is_ok_and(|target| target.starts_with(folder));
         ensure!(stays_inside, "`{name}` is a link to something outside it");
     }
+    // The walk's own error would name the scratch folder, which the user never sees.
+    ensure!(
+        links.is_empty() || files_under(folder).is_ok(),
+        "its links lead to the same folders too many times"
+    );
     Ok(())
 }
