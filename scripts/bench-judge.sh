@@ -63,6 +63,17 @@ cd "$work" && mkdir trivial huge
 for ((case = 1; case <= 300; case++)); do echo "$case" | tee "trivial/$case.in" >"trivial/$case.out"; done
 cc -O2 -pthread "$root/scripts/bare-spawn.c" -o bare-spawn
 race "300 trivial cases : posix_spawn and wait" 41 'judge check --run cat --cases trivial' "./bare-spawn $(echo trivial/*.in)"
+mkdir inputs
+for ((case = 1; case <= 2000; case++)); do echo "$case" >"inputs/$case.txt"; done
+cc -O2 -x c - -o scorer <<'SCORER'
+#include <stdio.h>
+int main(int count, char **paths) {
+    long score;
+    return count != 3 || fscanf(fopen(paths[2], "r"), "%ld", &score) != 1 || printf("Score = %ld\n", score) < 0;
+}
+SCORER
+XDG_CACHE_HOME=$work/cache SCORER=./scorer race "2,000 scored cases : posix_spawn and wait, of both programs" 11 \
+    'judge check --run cat --cases inputs --checker ./scorer --protocol atcoder' "./bare-spawn $(echo inputs/*.txt)"
 seq 10000000 16666666 >huge/1.in
 for answer in same crlf last-line-wrong; do
     case $answer in
