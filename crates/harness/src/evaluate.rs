@@ -43,6 +43,7 @@ impl Rules {
                 if let Some(copy) = copy {
                     io::copy(&mut File::open(files.output())?, copy)?;
                 }
+                files.finish(&self.spare_folders);
                 refereed
             }
         };
@@ -88,22 +89,22 @@ impl Rules {
 
     /// Whether these points pass a case that has no full score to hold them against.
     fn is_enough(&self, points: f64, case: &Case) -> Result<bool, Error> {
-        match self.worth {
-            None => Ok(self.objective.is_some() && points > 0.0),
-            Some(worth) if !worth.is_nothing() => Ok(false),
-            Some(_) if points > 0.0 => Ok(true),
-            // Some checkers give 0 to every output on such a test, and others only to a wrong one.
-            Some(_) => {
-                let (Some(answer), Judging::Checkers(checkers)) = (&case.answer, &self.judging)
-                else {
-                    return Ok(false);
-                };
-                let files = self.files(&case.input, Some(answer))?;
-                fs::copy(answer, files.output()).map_err(at(answer))?;
-                let ruling = check_all(checkers, Ruling::accepted(), &files)?;
-                Ok(matches!(ruling.points, Some(Points::Score(best)) if best <= points))
-            }
+        let Some(worth) = self.worth else { return Ok(self.objective.is_some() && points > 0.0) };
+        if worth.accepted != Some(0.0) {
+            return Ok(false);
         }
+        // Where the points are the score itself, it is an optimisation problem, and even its main
+        // solution may fall short of the answer on another run.
+        if !worth.is_in_percent && points > 0.0 {
+            return Ok(true);
+        }
+        let (Some(answer), Judging::Checkers(checkers)) = (&case.answer, &self.judging) else {
+            return Ok(points > 0.0);
+        };
+        let files = self.files(&case.input, Some(answer))?;
+        fs::copy(answer, files.output()).map_err(at(answer))?;
+        let ruling = check_all(checkers, Ruling::accepted(), &files)?;
+        Ok(matches!(ruling.points, Some(Points::Score(of_answer)) if points >= of_answer))
     }
 
     fn job<'a>(&self, invocation: &'a Invocation) -> Job<'a> {
@@ -112,7 +113,7 @@ impl Rules {
     }
 
     fn files(&self, input: &Path, answer: Option<&Path>) -> Result<CaseFiles, Error> {
-        CaseFiles::new(input, answer, self.referee_limits, self.kept_bytes)
+        CaseFiles::new(input, answer, self.referee_limits, self.kept_bytes, &self.spare_folders)
     }
 
     /// Runs the solution by itself. The flag says whether it left an output that is yet to be ruled on.
@@ -165,13 +166,12 @@ impl Rules {
             io::copy(&mut output, copy)?;
         }
         let Some(answer) = answer.filter(|_| has_output) else { return Ok(report) };
-        let mut answer = File::open(answer).map_err(at(answer))?;
-        let Some(difference) = comparison.find_difference(&mut output, &mut answer)? else {
+        let answer = File::open(answer).map_err(at(answer))?;
+        let Some(difference) = comparison.find_difference(output, answer)? else {
             return Ok(report.ruled(Verdict::Accepted, ""));
         };
         report.details.is_near_miss = comparison.is_near_miss(&difference);
-        report.details.only_letter_case_differs = !difference.only_whitespace
-            && comparison.matches_ignoring_case(&mut output, &mut answer)?;
+        report.details.only_letter_case_differs = difference.only_letter_case;
         let message = difference.to_string();
         report.difference = Some(difference);
         Ok(report.ruled(Verdict::WrongAnswer, message))

@@ -2,7 +2,7 @@
 
 use crate::environment::Environment;
 use crate::optimisation::Objective;
-use crate::referee::Referee;
+use crate::referee::{Referee, SpareFolders};
 use crate::score::Worth;
 use crate::{Comparison, Limits, Program};
 
@@ -68,6 +68,7 @@ pub struct Rules<P = Program> {
     pub objective: Option<Objective>,
     /// How much a report keeps of stderr, the transcript and an unchecked output.
     pub kept_bytes: usize,
+    pub(crate) spare_folders: SpareFolders,
 }
 
 impl<P> Rules<P> {
@@ -81,6 +82,7 @@ impl<P> Rules<P> {
             worth: None,
             objective: None,
             kept_bytes: 8 << 10,
+            spare_folders: SpareFolders::default(),
         }
     }
 
@@ -95,6 +97,7 @@ impl<P> Rules<P> {
             worth: self.worth,
             objective: self.objective,
             kept_bytes: self.kept_bytes,
+            spare_folders: SpareFolders::default(),
         })
     }
 }

@@ -24,11 +24,6 @@ pub struct Worth {
 }
 
 impl Worth {
-    /// Whether the case scores 0 whatever points a referee gives.
-    pub(crate) fn is_nothing(self) -> bool {
-        self.is_in_percent && self.accepted == Some(0.0)
-    }
-
     /// Gives the report its score. Full points make a partial verdict an accepted one.
     pub(crate) fn award(
         worth: Option<Worth>,

@@ -2,13 +2,13 @@
 
 use crate::meter::{Meter, TICK, Ticker};
 use crate::{Ending, Error, Job, Run, at, family, usage};
-use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
+use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -172,12 +172,12 @@ pub fn read_ready(
     take: &mut dyn FnMut(&[u8]) -> io::Result<()>,
 ) -> io::Result<usize> {
     let Some(open) = pipe else { return Ok(0) };
-    let mut buffer = Vec::with_capacity(1 << 16);
-    match rustix::io::read(open, spare_capacity(&mut buffer)) {
-        Ok(0) => *pipe = None,
-        Ok(_) => take(&buffer)?,
+    let mut buffer = [MaybeUninit::uninit(); 1 << 16];
+    match rustix::io::read(open, &mut buffer) {
+        Ok(([], _)) => *pipe = None,
+        Ok((bytes, _)) => return take(bytes).map(|()| bytes.len()),
         Err(Errno::AGAIN | Errno::INTR) => {}
         Err(error) => return Err(error.into()),
     }
-    Ok(buffer.len())
+    Ok(0)
 }

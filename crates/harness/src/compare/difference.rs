@@ -13,6 +13,8 @@ pub struct Difference {
     pub answer: Excerpt,
     /// Whether the two would match if all whitespace were forgiven.
     pub only_whitespace: bool,
+    /// Whether they would match only if letter case were forgiven as well.
+    pub(crate) only_letter_case: bool,
 }
 
 /// A place in a file, with the bytes around it.

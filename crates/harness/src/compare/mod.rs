@@ -25,15 +25,6 @@ impl Comparison {
             && Tolerance::new(1e-4).is_ok_and(|near| near.accepts(&output, &answer))
     }
 
-    pub(crate) fn matches_ignoring_case(
-        &self,
-        mut output: impl Read + Seek,
-        mut answer: impl Read + Seek,
-    ) -> io::Result<bool> {
-        let looser = Comparison { spacing: Spacing::Any, ignores_case: true, ..*self };
-        Ok(scan::first_mismatch(&looser, &mut output, &mut answer)?.is_none())
-    }
-
     pub(crate) fn find_difference(
         &self,
         mut output: impl Read + Seek,
@@ -42,13 +33,19 @@ impl Comparison {
         let Some(offsets) = scan::first_mismatch(self, &mut output, &mut answer)? else {
             return Ok(None);
         };
-        let looser = Comparison { spacing: Spacing::Any, ..*self };
-        let only_whitespace =
-            looser != *self && scan::first_mismatch(&looser, &mut output, &mut answer)?.is_none();
+        let mut matches = |looser: Comparison| -> io::Result<bool> {
+            Ok(looser != *self
+                && scan::first_mismatch(&looser, &mut output, &mut answer)?.is_none())
+        };
+        // The loosest comes first, so that a plainly wrong output is scanned only once more.
+        let as_tokens = Comparison { spacing: Spacing::Any, ..*self };
+        let matches_loosest = matches(Comparison { ignores_case: true, ..as_tokens })?;
+        let only_whitespace = matches_loosest && (self.ignores_case || matches(as_tokens)?);
         Ok(Some(Difference {
             output: Excerpt::around(output, offsets.output)?,
             answer: Excerpt::around(answer, offsets.answer)?,
             only_whitespace,
+            only_letter_case: matches_loosest && !only_whitespace,
         }))
     }
 }

@@ -6,9 +6,32 @@ use judge_runner::{Command, Job, at};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 /// Enough of a referee's stderr to find its ruling in, however much it prints after that.
 const STDERR_KEPT: usize = 1 << 20;
+
+/// Emptied folders that wait for the next case. Making and removing one for each would add a tenth
+/// to a small case's time.
+#[derive(Clone, Debug, Default)]
+pub struct SpareFolders(Arc<Mutex<Vec<Scratch>>>);
+
+impl SpareFolders {
+    fn take(&self) -> Result<Scratch, Error> {
+        let spare = self.0.lock().ok().and_then(|mut folders| folders.pop());
+        spare.map_or_else(Scratch::new, Ok)
+    }
+
+    /// A folder with more than plain files in it is removed instead.
+    fn put_back(&self, folder: Scratch) {
+        let is_emptied = fs::read_dir(folder.path()).is_ok_and(|mut entries| {
+            entries.all(|entry| entry.and_then(|entry| fs::remove_file(entry.path())).is_ok())
+        });
+        if is_emptied && let Ok(mut folders) = self.0.lock() {
+            folders.push(folder);
+        }
+    }
+}
 
 pub struct CaseFiles {
     scratch: Scratch,
@@ -26,9 +49,14 @@ impl CaseFiles {
         answer: Option<&Path>,
         limits: Limits,
         kept_bytes: usize,
+        spares: &SpareFolders,
     ) -> Result<Self, Error> {
         let (input, answer) = (path::absolute(input)?, answer.map(path::absolute).transpose()?);
-        Ok(CaseFiles { scratch: Scratch::new()?, input, answer, limits, kept_bytes })
+        Ok(CaseFiles { scratch: spares.take()?, input, answer, limits, kept_bytes })
+    }
+
+    pub fn finish(self, spares: &SpareFolders) {
+        spares.put_back(self.scratch);
     }
 
     pub fn folder(&self) -> &Path {

@@ -3,7 +3,7 @@
 mod files;
 mod ruling;
 
-pub(crate) use files::CaseFiles;
+pub(crate) use files::{CaseFiles, SpareFolders};
 pub(crate) use ruling::Ruling;
 
 use crate::environment::change_folder;

@@ -196,6 +196,72 @@ fn a_zip_that_reaches_outside_or_is_too_large_is_refused() {
 }
 
 #[test]
+fn links_that_multiply_are_refused_and_a_few_are_followed() {
+    let sandbox = Sandbox::with_case("", "");
+    let link =
+        |to: &str, from: String| std::os::unix::fs::symlink(to, sandbox.path(&from)).unwrap();
+    for level in 0..=25 {
+        sandbox
+            .write(&format!("chain/{level}/1.in"), "")
+            .write(&format!("chain/{level}/1.out"), "");
+    }
+    for level in 0..25 {
+        link(&format!("../{}", level + 1), format!("chain/{level}/a"));
+        link(&format!("../{}", level + 1), format!("chain/{level}/b"));
+    }
+    sandbox.run("check --run cat --cases chain/23").assert(0, &["7 passed"]);
+    sandbox
+        .run("check --run cat --cases chain")
+        .assert(2, &["chain", "same folders too many times"]);
+}
+
+#[test]
+fn a_folder_of_only_inputs_is_a_set_of_cases_unless_an_answer_is_left_over() {
+    let sandbox = Sandbox::new();
+    let names = || sandbox.check("cat", &["--json"]).column("case");
+    sandbox.write_all(
+        "cases",
+        "--- 0000.txt\n--- seed1.txt\n--- small.txt\n--- README.txt\n--- gen.py",
+    );
+    assert_eq!(names(), ["0000", "seed1", "small"]);
+    sandbox.write_all("cases", "--- stress-1.in\n--- stress-1.out");
+    assert_eq!(names(), ["0000", "seed1", "stress-1"]);
+    sandbox.write("cases/0000.expected", "");
+    assert_eq!(names(), ["stress-1"]);
+    sandbox.check("cat", &[]).assert(0, &["warning", "0000.expected, 0000.txt"]);
+}
+
+#[test]
+fn a_loose_file_has_the_cases_beside_it_and_not_those_named_for_another() {
+    let sandbox = Sandbox::new();
+    sandbox.write_all(
+        ".",
+        "--- A.py\nprint(1)\n--- B.py\nprint(2)\n--- C.py\n\
+         --- testcases/A_input0.txt\n--- testcases/A_output0.txt\n1\n\
+         --- testcases/B_input0.txt\n--- testcases/B_output0.txt\n2",
+    );
+    let names = |file: &str| {
+        sandbox
+            .judge(&["check", file, "--json"])
+            .assert(0, &[])
+            .assert_lacks("warning")
+            .column("case")
+    };
+    assert_eq!([names("A.py"), names("B.py")], [["A_input0"], ["B_input0"]]);
+    sandbox.run("check C.py").assert(2, &["no cases in testcases", "other sources"]);
+
+    sandbox
+        .write_all(".", "--- testcases/B/1.in\n--- testcases/B/1.out\n2\n--- A1.in\n--- A1.ans\n1");
+    assert_eq!([names("A.py"), names("B.py")], [["A1", "A_input0"], ["B/1", "B_input0"]]);
+
+    sandbox.write_all("one", "--- a.py\nprint(1)\n--- input.txt\n--- output.txt\n1\n--- a.in");
+    sandbox.write("one/a.out", "\x7fELF");
+    sandbox.run("check one/a.py").assert(0, &["1 passed", "warning: one/output.txt is taken for"]);
+    sandbox.write_all("one", "--- in1.txt\n--- ans1.txt\n1\n--- test/2.in\n--- test/2.out\n1");
+    assert_eq!(names("one/a.py"), ["in1", "2"]);
+}
+
+#[test]
 fn fail_fast_runs_nothing_after_the_first_failure() {
     let sandbox = Sandbox::with_case("1\n", "1\n");
     sandbox.write_all("cases", "--- 2.in\n2\n--- 2.out\nother\n--- 3.in\n3\n--- 3.out\n3");

@@ -10,53 +10,59 @@ pub fn spin(hundredths: u32) -> String {
     format!("while {read}; [ $((user + system)) -lt {hundredths} ]; do :; done")
 }
 
+/// Runs the scripts side by side, so that their waiting overlaps. Returns each verdict and message.
+fn side_by_side(scripts: &[&str], flags: &[&str]) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    for (case, script) in scripts.iter().enumerate() {
+        sandbox.write(&format!("cases/{case}.in"), script).write(&format!("cases/{case}.out"), "");
+    }
+    let jobs = scripts.len().to_string();
+    let command = ["check", "--run", "sh", "--cases", "cases", "--json", "--jobs", &jobs];
+    let outcome = sandbox.judge(&[&command, flags].concat());
+    let rows = outcome.column("verdict").into_iter().zip(outcome.column("message"));
+    rows.map(|(verdict, message)| format!("{verdict} {message}").trim_end().into()).collect()
+}
+
 #[test]
 fn spinning_or_sleeping_too_long_is_tle_but_a_short_sleep_is_not() {
-    let sandbox = Sandbox::with_case("", "");
-    let limit = ["--time-limit", "0.2"];
-    sandbox.check(SPIN, &limit).assert(1, &["TLE", "CPU time"]);
-    sandbox.check(&format!("({SPIN}) & sleep 600"), &limit).assert(1, &["TLE", "CPU time"]);
-    sandbox.check("exec >&- 2>&-; sleep 600", &limit).assert(1, &["TLE", "waiting after 1.4s"]);
-    assert_eq!(sandbox.verdict("sleep 0.4", &limit), "AC");
+    let in_child = format!("({SPIN}) & sleep 600");
+    let scripts = [SPIN, &in_child, "exec >&- 2>&-; sleep 600", "sleep 0.4"];
+    let spun = "TLE used more than 100ms of CPU time";
+    let expected = [spun, spun, "TLE still running or waiting after 1.2s", "AC"];
+    assert_eq!(side_by_side(&scripts, &["--time-limit", "0.1"]), expected);
 }
 
 #[test]
 fn work_that_the_kernel_does_not_count_is_still_stopped() {
     let sandbox = Sandbox::with_case("", "");
+    // The kernel keeps no account of children whose parent ignores SIGCHLD.
     let source = r#"
-        extern "C" { fn signal(number: i32, action: usize) -> usize; }
-        fn main() {
-            let (child_ended, ignore) = (17, 1);
-            unsafe { signal(child_ended, ignore) };
-            let started = std::time::Instant::now();
-            while std::env::args().len() == 1 {
-                let _ = std::process::Command::new("./relay").arg("spin").status();
-            }
-            while started.elapsed().as_millis() < 100 {}
+        #include <signal.h>
+        #include <sys/wait.h>
+        #include <time.h>
+        #include <unistd.h>
+        int main(void) {
+            signal(SIGCHLD, SIG_IGN);
+            while (fork()) wait(0);
+            while (clock() < CLOCKS_PER_SEC / 50) {}
         }"#;
-    sandbox.write("relay.rs", source);
-    let mut rustc = std::process::Command::new("rustc");
-    assert!(rustc.arg("relay.rs").current_dir(sandbox.path("")).status().unwrap().success());
-    sandbox.check("exec ./relay", &["--time-limit", "0.3"]).assert(1, &["TLE", "still running"]);
+    sandbox.write("relay.c", source);
+    sandbox.run("check relay.c --time-limit 0.1").assert(1, &["TLE", "still running"]);
 }
 
 #[test]
 fn waiting_for_a_core_is_not_held_against_a_program() {
-    let sandbox = Sandbox::new();
-    let count = 16 * std::thread::available_parallelism().unwrap().get().min(8);
-    for case in 0..count {
-        sandbox.write(&format!("cases/{case}.in"), "").write(&format!("cases/{case}.out"), "");
-    }
-    // Spins for 0.15 s of its own CPU time; together they need longer than any may wait.
-    let script = "while read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/$$/stat; [ $((user + system)) -lt 15 ]; do :; done";
-    sandbox.check(script, &["--time-limit", "0.3", "--jobs", &count.to_string()]).assert(0, &[]);
+    // Together they need longer than any may wait.
+    let count = 28 * std::thread::available_parallelism().unwrap().get().min(4);
+    let verdicts = side_by_side(&vec![spin(5).as_str(); count], &["--time-limit", "0.15"]);
+    assert_eq!(verdicts, vec!["AC"; count]);
 }
 
 #[test]
 fn too_much_memory_is_mle_however_it_is_taken() {
     let sandbox = Sandbox::with_case("", "");
     let limits = ["--memory-limit", "32", "--time-limit", "20"];
-    let grow = "awk 'BEGIN { text = \"x\"; while (length(text) < 2^28) text = text text }'";
+    let grow = "awk 'BEGIN { text = \"x\"; while (length(text) < 2^27) text = text text }'";
     assert_eq!(sandbox.verdict(&format!("exec {grow}"), &limits), "MLE");
     assert_eq!(sandbox.verdict(&format!("({grow} &); sleep 600"), &limits), "MLE");
     assert_eq!(
@@ -99,7 +105,7 @@ fn megabytes_in_and_out_and_unread_input_cause_no_deadlock() {
 
 #[test]
 fn a_small_program_reads_as_small_just_after_a_huge_wrong_answer() {
-    let sandbox = Sandbox::with_case("40000000\n", "y\n".repeat(19_000_000));
+    let sandbox = Sandbox::with_case("12000000\n", "y\n".repeat(5_000_000));
     sandbox.write("cases/2.in", "2\n").write("cases/2.out", "y\n");
     let outcome = sandbox.check("read -r size; yes | head -c $size", &["--json", "--jobs", "1"]);
     assert_eq!(outcome.column("verdict"), ["WA", "AC"]);
@@ -144,7 +150,7 @@ fn pages_that_forked_workers_share_count_once_and_their_own_pages_add_up() {
     let source = |shared: u32, own: u32| {
         format!(
             "import os, time\nshared = b'x' * ({shared} << 20)\n\
-             for _ in range(3):\n    if os.fork() == 0:\n        own = b'y' * ({own} << 20)\n        time.sleep(1)\n        os._exit(0)\n\
+             for _ in range(3):\n    if os.fork() == 0:\n        own = b'y' * ({own} << 20)\n        time.sleep(0.5)\n        os._exit(0)\n\
              for _ in range(3):\n    os.wait()"
         )
     };
@@ -156,13 +162,15 @@ fn pages_that_forked_workers_share_count_once_and_their_own_pages_add_up() {
 #[test]
 fn a_small_program_reads_as_small_however_many_cases_there_are() {
     let sandbox = Sandbox::new();
-    // Long names make the tool large with few cases.
+    // Long paths make the tool large with few cases.
     let folder = format!("cases/{}", format!("{}/", "long".repeat(60)).repeat(12));
     for case in 0..600 {
         sandbox.write(&format!("{folder}{case}.in"), "").write(&format!("{folder}{case}.out"), "");
     }
-    let rows =
-        sandbox.run("check --run cat --cases cases --memory-limit 8 --json").assert(0, &[]).json();
+    let rows = sandbox
+        .run(&format!("check --run cat --cases {folder} --memory-limit 8 --json"))
+        .assert(0, &[])
+        .json();
     assert!(rows.iter().all(|row| row["memory_kib"].as_u64().unwrap() < 5 << 10));
 }
 

@@ -131,26 +131,27 @@ fn under_a_tester_the_solution_has_its_own_limits_and_the_tester_s_work_is_free(
 #[test]
 fn several_solutions_end_with_a_table_and_a_test_for_chance() {
     let sandbox = contest(6);
-    for (name, score) in [("low", "10"), ("high", "10 + n"), ("mixed", "10 + n * (-1) ** n")] {
-        sandbox.write(&format!("{name}.py"), format!("n = int(input())\nprint({score})"));
+    for (name, score) in [("low", "10"), ("high", "10 + n"), ("mixed", "n % 2 ? 10 - n : 10 + n")] {
+        let body = format!(r#"int n; scanf("%d", &n); printf("%d\n", {score});"#);
+        sandbox.write(&format!("{name}.c"), format!("#include <stdio.h>\nint main() {{ {body} }}"));
     }
     let check = |files: &str| {
         let flags = "--cases tools/in --checker 'sh vis.sh' --protocol atcoder --outputs out";
         sandbox.run(&format!("check {files} {flags}"))
     };
-    let verdict = "6 won, 0 lost, 0 tied; high.py is better, by more than chance (p = 0.031)";
-    let outcome = check("low.py high.py").assert(0, &["Total time", verdict]);
-    let row = outcome.stdout.lines().rfind(|line| line.starts_with("low.py ")).unwrap();
+    let verdict = "6 won, 0 lost, 0 tied; high.c is better, by more than chance (p = 0.031)";
+    let outcome = check("low.c high.c").assert(0, &["Total time", verdict]);
+    let row = outcome.stdout.lines().rfind(|line| line.starts_with("low.c ")).unwrap();
     let cells = Vec::from_iter(row.split_whitespace());
     assert_eq!((cells[1], &cells[8..]), ("6/6", &["60", "75.29%", "0"][..]));
     assert_eq!(
-        [sandbox.read("out/low.py/0001.txt"), sandbox.read("out/high.py/0001.txt")],
+        [sandbox.read("out/low.c/0001.txt"), sandbox.read("out/high.c/0001.txt")],
         ["10\n", "12\n"]
     );
-    check("low.py mixed.py").assert(0, &["no change", "3 won, 3 lost", "could be chance"]);
+    check("low.c mixed.c").assert(0, &["no change", "3 won, 3 lost", "could be chance"]);
 
     sandbox.write("test/1.in", "1\n").write("test/1.out", "10\n");
-    sandbox.run("check low.py high.py").assert(1, &["Slowest", "1/1", "0/1"]).assert_lacks("Wins");
+    sandbox.run("check low.c high.c").assert(1, &["Slowest", "1/1", "0/1"]).assert_lacks("Wins");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Checkers and interactors.
 
+use crate::limits::spin;
 use crate::sandbox::{Outcome, Sandbox};
 
 fn with_referee(flag: &str, referee: &str, solution: &str, flags: &[&str]) -> Outcome {
@@ -52,17 +53,34 @@ fn an_interactor_rules_with_no_answer_file() {
 
 #[test]
 fn whoever_fails_first_is_blamed_every_time() {
-    for _ in 0..20 {
-        interact(DOUBLER, "read -r n; kill -SEGV $$").assert(1, &["RE", "SIGSEGV"]);
-        interact(DOUBLER, "exec yes").assert(1, &["WA"]);
-        interact(DOUBLER, "read -r n; echo 0; read -r more || exit 9").assert(1, &["WA"]);
+    let sandbox = Sandbox::new();
+    for case in 0..20 {
+        sandbox.write(&format!("cases/{case}.in"), "7\n");
     }
+    let twenty_times = |solution, verdict| {
+        let flags = ["--interactor", "sh referee.sh", "--json"];
+        let outcome = sandbox.write("referee.sh", DOUBLER).check(solution, &flags).assert(1, &[]);
+        assert_eq!(outcome.column("verdict"), [verdict; 20]);
+        outcome
+    };
+    let crashes = twenty_times("read -r n; kill -SEGV $$", "RE").column("message");
+    assert!(crashes.iter().all(|message| message.contains("SIGSEGV")));
+    twenty_times("exec yes", "WA");
+    twenty_times("read -r n; echo 0; read -r more || exit 9", "WA");
     interact(DOUBLER, "read -r n; echo 14; sleep 0.1; exit 9").assert(1, &["RE", "exit status 9"]);
 }
 
 #[test]
-fn two_sides_that_wait_for_each_other_are_tle() {
-    interact("read -r line", "read -r line").assert(1, &["TLE"]);
+#[cfg(target_os = "linux")]
+fn an_interactor_s_work_is_not_the_solution_s_time_but_waiting_for_each_other_is_tle() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/deadlock.in", "0\n").write("cases/slow.in", "1\n");
+    // The solution may wait for 1.1 s. The work is done by a child, as a wrapper script's would be.
+    let interactor =
+        format!("read -r works < $1; [ $works = 0 ] || {{ ({}); echo; }}; read -r _", spin(130));
+    let flags = ["--interactor", "sh referee.sh", "--time-limit", "0.05", "--jobs", "2", "--json"];
+    let outcome = sandbox.write("referee.sh", interactor).check("read -r _; echo", &flags);
+    assert_eq!(outcome.column("verdict"), ["TLE", "AC"]);
 }
 
 #[test]
@@ -106,8 +124,33 @@ fn testlib_s_partial_rulings_are_not_accepted() {
         check("echo 'points 0.5 half' >&2; exit 7").assert(1, &["PC"]).last_line(),
         "Score: 0.5"
     );
+    for words in ["points_info a=1", "points points_info=a=1 close"] {
+        let checker = format!("echo {words} >&2; exit 7");
+        with_referee("--checker", &checker, "true", &[])
+            .assert(1, &["PC", words])
+            .assert_lacks("Score");
+    }
     check("exit 7").assert(2, &["JE", "points X"]);
     check("exit 8").assert(1, &["WA"]);
+}
+
+#[test]
+fn points_on_a_test_that_is_worth_nothing_are_held_against_the_answer_s() {
+    let sandbox = Sandbox::new();
+    let problem = "<problem><judging><testset name='tests'><time-limit>1000</time-limit>\
+        <memory-limit>268435456</memory-limit><test-count>2</test-count>\
+        <input-path-pattern>tests/%d</input-path-pattern>\
+        <answer-path-pattern>tests/%d.a</answer-path-pattern>\
+        <tests><test points='0'/><test points='10'/></tests></testset></judging></problem>";
+    sandbox.write("p/problem.xml", problem).write("points.sh", "echo points $(cat $2) >&2; exit 7");
+    sandbox.write_all("p/tests", "--- 1\n--- 2\n--- 2.a\n10");
+    for (answer, output, verdict) in [(10, 10, "AC"), (10, 3, "PC"), (10, 0, "PC"), (0, 0, "AC")] {
+        let flags = "--package p --checker 'sh points.sh' --case 1 --json";
+        let outcome = sandbox
+            .write("p/tests/1.a", answer.to_string())
+            .run(&format!("check --run 'echo {output}' {flags}"));
+        assert_eq!(outcome.column("verdict"), [verdict], "{output} against {answer}");
+    }
 }
 
 #[test]
@@ -163,15 +206,15 @@ fn a_failure_shows_the_last_exchanges_and_one_case_shows_everything() {
 
 #[test]
 fn new_adds_referees_that_are_wired_in_and_accept_nothing_wrong() {
-    let sandbox = Sandbox::with_problem("refereed", "fn main() { println!(\" 4\") }", "4", "4");
+    let sandbox = Sandbox::with_problem("refereed", "", "4", "4");
     sandbox.configure("refereed", "# From the statement.\ntolerance = 1e-6 # so far");
     sandbox.run("new refereed --checker").assert(0, &["refereed/checker.rs"]);
     let kept = "# From the statement.\n# tolerance = 1e-6 # so far\nchecker = ";
     assert!(sandbox.read("crates/problems/refereed/Cargo.toml").contains(kept));
-    sandbox.run("check refereed").assert(0, &["AC"]);
+    sandbox.run("check refereed --run 'echo \" 4\"'").assert(0, &["AC"]);
     sandbox
         .write("testdata/refereed/1.out", "5")
-        .run("check refereed")
+        .run("check refereed --run 'echo \" 4\"'")
         .assert(1, &["expected 5, found 4"]);
     sandbox
         .write("crates/problems/refereed/checker.rs", "mine")
@@ -186,17 +229,19 @@ fn new_adds_referees_that_are_wired_in_and_accept_nothing_wrong() {
                 "[package]\nedition = '2021'\n[package.metadata.judge]\nprotocol = '{protocol}'"
             ),
         );
-        sandbox.write("template/main.rs", "fn main() { println!(\"4\") }");
         sandbox.judge(&["new", name, "--interactor"]).assert(0, &["interactor.rs"]);
         sandbox
             .write(&format!("testdata/{name}/1.in"), "4")
             .write(&format!("testdata/{name}/2.in"), "5");
-        sandbox.judge(&["check", name]).assert(2, &["JE", "fill in"]);
+        sandbox.judge(&["check", name, "--run", "echo 4"]).assert(2, &["JE", "fill in"]);
         sandbox.replace(
             &format!("crates/problems/{name}/interactor.rs"),
             "bool = false",
             "bool = true",
         );
-        assert_eq!(sandbox.judge(&["check", name, "--json"]).column("verdict"), ["AC", "WA"]);
+        assert_eq!(
+            sandbox.judge(&["check", name, "--run", "echo 4", "--json"]).column("verdict"),
+            ["AC", "WA"]
+        );
     }
 }
