@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 /// How many numbers are tried in pairs, as there are quadratically many.
 const MOST_PAIRED: usize = 12;
 
-/// Whole stretches of numbers to 0, or else to 1.
+/// Sets whole stretches of numbers to 0, or else to 1.
 pub fn flatten(draft: &Draft) -> Changes<'_> {
     Box::new(blocks(draft.tokens.len()).map(move |block| {
         Vec::from([0, 1].map(|least| {
@@ -16,7 +16,7 @@ pub fn flatten(draft: &Draft) -> Changes<'_> {
     }))
 }
 
-/// Each value wherever it stands, for a failure that needs equal numbers.
+/// Lowers a value wherever it stands, for a failure that needs equal numbers.
 pub fn lower_equals(draft: &Draft) -> Changes<'_> {
     let mut places: BTreeMap<i128, Vec<usize>> = BTreeMap::new();
     for (place, value) in draft.numbers(0..draft.tokens.len()) {
@@ -29,7 +29,7 @@ pub fn lower_equals(draft: &Draft) -> Changes<'_> {
     }))
 }
 
-/// Two of the largest numbers at once, keeping their difference or their sum.
+/// Lowers two of the largest numbers at once, keeping their difference or their sum.
 pub fn lower_pairs(draft: &Draft) -> Changes<'_> {
     let mut numbers =
         Vec::from_iter(draft.numbers(0..draft.tokens.len()).filter(|&(_, value)| value > 1));
@@ -57,8 +57,8 @@ pub fn lower_each(draft: &Draft) -> Changes<'_> {
     )
 }
 
-/// Numbers nearer to 0, the nearest first. Powers of ten and the value's own digits keep what is
-/// round round, and the steps by powers of two make a binary search.
+/// Numbers nearer to 0 than `value`, the nearest to 0 first. Powers of ten and parts of the value's
+/// digits suit a failure that needs a round number. Steps by powers of two make a binary search.
 fn lesser(value: i128) -> impl Iterator<Item = i128> + Send {
     let size = value.abs();
     let mut sizes = vec![0, 1, 2];

@@ -1,12 +1,16 @@
 //! Edits a failing input, again and again, for as long as it gets smaller and fails the same way.
 
-use super::draft::{Change, Draft, Pass};
-use super::drops::{drop_characters, drop_choices, drop_columns, drop_lines};
-use super::lowering::{flatten, lower_each, lower_equals, lower_pairs};
-use super::trial::Trial;
-use super::{Counterexample, Stress};
+mod draft;
+mod drops;
+mod lowering;
+
+use super::generator::GeneratedInput;
+use super::trial::{Counterexample, Stress};
 use crate::Verdict;
+use draft::{Change, Draft, Pass};
+use drops::{drop_characters, drop_choices, drop_columns, drop_lines};
 use judge_runner::in_order;
+use lowering::{flatten, lower_each, lower_equals, lower_pairs};
 use std::collections::HashMap;
 use std::fs;
 use std::hash::{BuildHasher, Hash, RandomState};
@@ -17,11 +21,12 @@ use std::time::Instant;
 /// A longer draft is left as it is.
 const LARGEST_DRAFT: usize = 4 << 20;
 
+/// What is edited.
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
-    /// Whatever is done to them, the generator makes a valid input of them.
+    /// The generator's choices. It makes a valid input of any list of them.
     Choices,
-    /// It needs a validator.
+    /// The input itself. Only a validator can tell whether an edit leaves it valid.
     Text,
 }
 
@@ -41,33 +46,39 @@ impl Subject {
         }
     }
 
-    fn read(self, trial: &Trial) -> Option<String> {
+    fn read(self, input: &GeneratedInput) -> Option<String> {
         match self {
             Subject::Choices => {
-                Some(trial.choices()?.iter().map(|choice| format!("{choice} ")).collect())
+                Some(input.choices()?.iter().map(|choice| format!("{choice} ")).collect())
             }
-            Subject::Text => fs::read_to_string(trial.input()).ok(),
+            Subject::Text => fs::read_to_string(input.path()).ok(),
         }
     }
 }
 
-/// Less is simpler: the input's bytes, then the draft's length, then its text.
-type Rank = (u64, usize, String);
+/// Orders candidates by these fields in turn. The lesser is the simpler.
+#[derive(PartialEq, PartialOrd)]
+struct Rank {
+    input_bytes: u64,
+    draft_bytes: usize,
+    draft: String,
+}
 
+/// Why an edit is not kept.
 #[derive(Clone, Copy, PartialEq)]
-enum Miss {
+enum Rejection {
     /// It is invalid, or no simpler, or could not be judged.
-    Unfit,
+    Unusable,
     /// The solution does not fail on it in the same way.
-    Harmless,
+    FailureLost,
 }
 
 struct Shrinker<'a> {
     stress: &'a Stress,
     subject: Subject,
     deadline: Instant,
-    /// By their hashes, the inputs and drafts that came to nothing.
-    misses: Mutex<HashMap<u64, Miss>>,
+    /// By their hashes, the inputs and drafts that have been rejected.
+    rejected: Mutex<HashMap<u64, Rejection>>,
     hasher: RandomState,
 }
 
@@ -80,8 +91,8 @@ impl Stress {
     ) -> Counterexample {
         let text = (!self.validators.is_empty()).then_some(Subject::Text);
         for subject in [Subject::Choices].into_iter().chain(text) {
-            let (misses, hasher) = Default::default();
-            let shrinker = Shrinker { stress: self, subject, deadline, misses, hasher };
+            let (rejected, hasher) = Default::default();
+            let shrinker = Shrinker { stress: self, subject, deadline, rejected, hasher };
             while shrinker.round(&mut found, show) {}
         }
         found
@@ -89,9 +100,9 @@ impl Stress {
 }
 
 impl Shrinker<'_> {
-    fn rank(&self, trial: &Trial) -> Option<Rank> {
-        let text = self.subject.read(trial).filter(|text| text.len() <= LARGEST_DRAFT)?;
-        Some((trial.input().metadata().ok()?.len(), text.len(), text))
+    fn rank(&self, input: &GeneratedInput) -> Option<Rank> {
+        let draft = self.subject.read(input).filter(|draft| draft.len() <= LARGEST_DRAFT)?;
+        Some(Rank { input_bytes: input.bytes().ok()?, draft_bytes: draft.len(), draft })
     }
 
     /// Goes through every pass, and says whether any gained something.
@@ -114,15 +125,15 @@ impl Shrinker<'_> {
         start: usize,
         show: &(dyn Fn(u64) + Sync),
     ) -> Option<(usize, Counterexample)> {
-        let rank = self.rank(&best.trial)?;
-        let draft = Draft::new(&rank.2);
+        let rank = self.rank(&best.input)?;
+        let draft = Draft::new(&rank.draft);
         let changes = pass(&draft).enumerate().take_while(|_| Instant::now() < self.deadline);
         let attempt = |(index, change): (usize, Change)| {
             let mut outcomes = change.iter().filter(|edit| !edit.is_empty()).map(|edit| {
                 let text = draft.edited(edit);
-                self.once(("draft", &text), || self.attempt(&text, best, &rank))
+                self.unless_rejected(("draft", &text), || self.attempt(&text, best, &rank))
             });
-            let better = outcomes.find(|outcome| !matches!(outcome, Err(Miss::Unfit)))?;
+            let better = outcomes.find(|outcome| !matches!(outcome, Err(Rejection::Unusable)))?;
             Some((index, better.ok()?))
         };
         in_order(changes.skip(start), self.stress.jobs, attempt, |better| {
@@ -136,38 +147,42 @@ impl Shrinker<'_> {
         text: &str,
         best: &Counterexample,
         rank: &Rank,
-    ) -> Result<Counterexample, Miss> {
+    ) -> Result<Counterexample, Rejection> {
         let write = || {
-            let trial = Trial::new(best.seed, best.size).ok()?;
-            match self.subject {
-                Subject::Choices => self.stress.generate(&trial, Some(text.as_bytes())).ok()?,
-                Subject::Text => fs::write(trial.input(), text).ok()?,
-            }
-            let input = fs::read(trial.input()).ok()?;
-            (self.rank(&trial)? < *rank).then_some((trial, input))
+            let request = best.input.request;
+            let input = match self.subject {
+                Subject::Choices => self.stress.generator().run(request, Some(text)).ok()?,
+                Subject::Text => {
+                    let input = GeneratedInput::new(request).ok()?;
+                    fs::write(input.path(), text).ok()?;
+                    input
+                }
+            };
+            let hash = input.hash().ok()?;
+            (self.rank(&input)? < *rank).then_some((input, hash))
         };
-        let (trial, input) = write().ok_or(Miss::Unfit)?;
-        self.once(("input", input), || {
-            let found = self.stress.judge(trial).map_err(|_| Miss::Unfit)?;
+        let (input, hash) = write().ok_or(Rejection::Unusable)?;
+        self.unless_rejected(("input", hash), || {
+            let found = self.stress.judge(input).map_err(|_| Rejection::Unusable)?;
             let fails_alike = |found: &Counterexample| {
                 let (now, before) = (&found.report, &best.report);
                 let is_same_crash =
                     now.verdict != Verdict::RuntimeError || now.message == before.message;
                 now.verdict == before.verdict && is_same_crash
             };
-            found.filter(fails_alike).ok_or(Miss::Harmless)
+            found.filter(fails_alike).ok_or(Rejection::FailureLost)
         })
     }
 
-    /// What has come to nothing is not tried again.
-    fn once(
+    /// Runs `attempt`, unless the same `key` has been rejected before.
+    fn unless_rejected(
         &self,
         key: impl Hash,
-        attempt: impl FnOnce() -> Result<Counterexample, Miss>,
-    ) -> Result<Counterexample, Miss> {
+        attempt: impl FnOnce() -> Result<Counterexample, Rejection>,
+    ) -> Result<Counterexample, Rejection> {
         let key = self.hasher.hash_one(key);
-        let misses = || self.misses.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = misses().get(&key).copied();
-        known.map_or_else(attempt, Err).inspect_err(|&miss| _ = misses().insert(key, miss))
+        let rejected = || self.rejected.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = rejected().get(&key).copied();
+        known.map_or_else(attempt, Err).inspect_err(|&reason| _ = rejected().insert(key, reason))
     }
 }

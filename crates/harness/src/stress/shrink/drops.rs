@@ -33,8 +33,8 @@ fn counts_of(draft: &Draft, end: usize, length: usize) -> Vec<(usize, i128)> {
     counts
 }
 
-/// Where things are numbered up to their count, as in a tree or a permutation, the last takes the
-/// number of one that is dropped.
+/// In a tree or a permutation, items are numbered up to their count. So when one is dropped, the
+/// item with the highest number is given the number that has come free.
 fn renumbered(draft: &Draft, gone: Range<usize>, counts: &[(usize, i128)]) -> Vec<Edit> {
     let mut edits = Vec::new();
     for &(count, last) in counts {
@@ -55,7 +55,8 @@ fn runs(length: usize) -> impl Iterator<Item = Range<usize>> + Send {
     )
 }
 
-/// Lines that are the items of a list, or together one item, such as one test of several.
+/// Drops runs of lines. Each line may be an item of a list, or the run may be one item, such as one
+/// test of several.
 pub fn drop_lines(draft: &Draft) -> Changes<'_> {
     let lines = &draft.lines;
     // Counts stand on the first line, or on one that is not like the next.
@@ -83,7 +84,7 @@ pub fn drop_lines(draft: &Draft) -> Changes<'_> {
     }))
 }
 
-/// Tokens of one line, or the same columns of all the lines like it that follow.
+/// Drops tokens of one line, or the same columns of all the equally long lines that follow it.
 pub fn drop_columns(draft: &Draft) -> Changes<'_> {
     let lines = &draft.lines;
     Box::new((0..lines.len()).filter(|&index| lines[index].len() > 1).flat_map(move |index| {
@@ -112,7 +113,8 @@ pub fn drop_columns(draft: &Draft) -> Changes<'_> {
     }))
 }
 
-/// Characters of one word, or the same ones of all the words as long that follow, as in a grid.
+/// Drops characters of one word, or the same columns of the equally long words that follow it, as
+/// in a grid.
 pub fn drop_characters(draft: &Draft) -> Changes<'_> {
     let tokens = &draft.tokens;
     let width = |place: usize| tokens[place].chars().count();
@@ -146,7 +148,7 @@ pub fn drop_characters(draft: &Draft) -> Changes<'_> {
     }))
 }
 
-/// A generator's choices. The count of a list is mostly among the first, or just before the list.
+/// Drops runs of choices. The count of a list is mostly among the first, or just before the list.
 pub fn drop_choices(draft: &Draft) -> Changes<'_> {
     Box::new(runs(draft.tokens.len()).flat_map(move |run| {
         let near = draft
