@@ -1,9 +1,12 @@
-//! The list of choices that an input is made from, which `judge stress` shortens and lowers.
+//! The list of choices that an input is made from, which `judge stress` records and changes.
 
 use crate::Result;
 use std::ops::RangeInclusive;
-use std::path::Path;
-use std::{fs, vec};
+use std::path::{Path, PathBuf};
+use std::{env, fs, vec};
+
+/// The largest SIZE that a generator is run with.
+pub(super) const MAX_SIZE: usize = 100;
 
 /// Every decision about an input is a draw from a range, and its *choice* is how far the value lies
 /// above the low end.
@@ -17,6 +20,17 @@ impl Choices {
     /// Draws take these choices in order, each clamped to its range, and 0 once they run out.
     pub fn replaying(choices: Vec<u64>) -> Self {
         Choices { replayed: Some(choices.into_iter()), made: None }
+    }
+
+    /// Replays the file that `JUDGE_REPLAY` names, and records if `JUDGE_RECORD` names one.
+    pub(super) fn from_environment() -> Result<Self> {
+        let replayed = file_named_by("JUDGE_REPLAY").map(|path| Self::read(&path)).transpose()?;
+        let made = file_named_by("JUDGE_RECORD").map(|_| Vec::new());
+        Ok(Choices { replayed: replayed.map(Vec::into_iter), made })
+    }
+
+    pub(super) fn save_record(&self) -> Result<()> {
+        file_named_by("JUDGE_RECORD").map_or(Ok(()), |path| Self::write(&path, self.made()))
     }
 
     /// The choices in a file, which white space separates.
@@ -50,13 +64,22 @@ impl Choices {
     /// The next choice's value in `range`, or `fresh` if nothing is being replayed.
     pub fn draw(&mut self, range: RangeInclusive<usize>, fresh: impl FnOnce() -> usize) -> usize {
         let (low, high) = range.into_inner();
+        low + self.choose((high - low) as u64, || (fresh() - low) as u64) as usize
+    }
+
+    /// The next choice from 0 to `span`, or `fresh` if nothing is being replayed.
+    pub(super) fn choose(&mut self, span: u64, fresh: impl FnOnce() -> u64) -> u64 {
         let choice = match &mut self.replayed {
-            Some(choices) => choices.next().unwrap_or(0).min((high - low) as u64),
-            None => (fresh() - low) as u64,
+            Some(choices) => choices.next().unwrap_or(0).min(span),
+            None => fresh(),
         };
         if let Some(made) = &mut self.made {
             made.push(choice);
         }
-        low + choice as usize
+        choice
     }
+}
+
+fn file_named_by(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
 }

@@ -1,6 +1,6 @@
-//! A grid of symbols, and how it is spelt as choices.
+//! A grid of symbols, and the choices that stand for it.
 
-use super::Choices;
+use super::choices::Choices;
 
 /// A box of symbols in `D` dimensions. The last axis runs along a line of text.
 pub struct Grid<const D: usize> {

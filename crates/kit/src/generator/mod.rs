@@ -1,107 +1,37 @@
-//! The `main` of a generator of grids: `generator SEED SIZE [FAMILY [COUNT]]`, or `--families`.
+//! Makes inputs for `judge stress`, which can then shrink them and search them for slow ones.
 //!
-//! A family sketches each case from the seed, and the sketch is then drawn as [`Choices`]. They are
-//! written to the file that `JUDGE_RECORD` names. If `JUDGE_REPLAY` names a file, they come from
-//! there instead, and the seed and the family play no part.
+//! [`Random`] draws what most problems need:
+//!
+//! ```no_run
+//! use kit::generator::{spaced, Random};
+//!
+//! let mut random = Random::from_arguments();
+//! let vertices = random.length(2..=200_000);
+//! println!("{vertices}");
+//! println!("{}", spaced(random.array(vertices, 1..=random.bound(1_000_000_000))));
+//! for (from, to) in random.tree(vertices) {
+//!     println!("{from} {to}");
+//! }
+//! ```
+//!
+//! [`Generator`] is for problems on a [`Grid`] that have several families of inputs.
 
 mod choices;
+mod families;
+mod graphs;
 mod grid;
+mod random;
+mod sequences;
+mod unused;
 
 pub use choices::Choices;
+pub use families::{Family, Generator};
 pub use grid::Grid;
+pub use random::{Integer, Random};
 
-use crate::Result;
-use std::env;
-use std::io::{self, Write};
-use std::path::Path;
-use std::process::ExitCode;
+use std::fmt::Display;
 
-const MAX_SIZE: usize = 100;
-
-/// A name, how many cases are worth timing (0 for none), and how to sketch one with a given side
-/// from the random numbers of `R`.
-pub type Family<R, const D: usize> = (&'static str, usize, fn(&mut R, usize) -> Grid<D>);
-
-pub struct Generator<R: 'static, const D: usize> {
-    /// When none is named, the last gets half of the seeds, so it should be the most varied.
-    pub families: &'static [Family<R, D>],
-    pub seeded: fn(u64) -> R,
-    /// The side for each SIZE, from 1 to 100. No sketch may be larger than the last.
-    pub side: fn(usize) -> usize,
-    /// Every symbol, with the simplest first.
-    pub alphabet: &'static [u8],
-    /// Writes any grid of those symbols as a valid case, mending it if need be.
-    pub text: fn(&Grid<D>) -> String,
-    /// What follows the last case.
-    pub end: &'static str,
-}
-
-impl<R, const D: usize> Generator<R, D> {
-    pub fn run(&self) -> ExitCode {
-        match self.print() {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(message) => {
-                eprintln!("{message}");
-                ExitCode::from(2)
-            }
-        }
-    }
-
-    fn print(&self) -> Result<()> {
-        let file = |variable| env::var_os(variable).filter(|path| !path.is_empty());
-        let mut choices = match file("JUDGE_REPLAY") {
-            Some(path) => Choices::replaying(Choices::read(Path::new(&path))?),
-            None => Choices::default(),
-        };
-        let record = file("JUDGE_RECORD");
-        if record.is_some() {
-            choices = choices.recorded();
-        }
-        let arguments: Vec<String> = env::args().skip(1).collect();
-        let text = self.generate(&arguments, &mut choices).ok_or_else(|| self.usage())?;
-        if let Some(path) = record {
-            Choices::write(Path::new(&path), choices.made())?;
-        }
-        io::stdout().write_all(text.as_bytes()).map_err(|error| error.to_string())
-    }
-
-    /// What the command prints, unless the arguments are wrong.
-    pub fn generate(&self, arguments: &[String], choices: &mut Choices) -> Option<String> {
-        if arguments == ["--families"] {
-            let timed = self.families.iter().filter(|(_, count, _)| *count > 0);
-            return Some(timed.map(|(name, count, _)| format!("{name} {count}\n")).collect());
-        }
-        let seed: u64 = arguments.first()?.parse().ok()?;
-        let size = arguments.get(1)?.parse().ok().filter(|size| (1..=MAX_SIZE).contains(size))?;
-        let &(_, _, family) = match arguments.get(2) {
-            Some(name) => self.families.iter().find(|family| family.0 == name)?,
-            None => self.any_family(seed),
-        };
-        let most: usize = arguments.get(3).map_or(Ok(1), |count| count.parse()).ok()?;
-
-        let (mut random, mut text) = ((self.seeded)(seed), String::new());
-        let mut sketch = Grid { sides: [0; D], cells: Vec::new() };
-        for _ in 0..choices.draw(most.min(1)..=most, || most) {
-            if !choices.is_replaying() {
-                sketch = family(&mut random, (self.side)(size));
-            }
-            let grid = Grid::draw(choices, &sketch, (self.side)(MAX_SIZE), self.alphabet);
-            text += &(self.text)(&grid);
-        }
-        Some(text + self.end)
-    }
-
-    fn any_family(&self, seed: u64) -> &Family<R, D> {
-        let scrambled = (seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize;
-        let count = self.families.len();
-        &self.families[(scrambled % (2 * count)).min(count - 1)]
-    }
-
-    fn usage(&self) -> String {
-        let names: Vec<&str> = self.families.iter().map(|family| family.0).collect();
-        let names = names.join(", ");
-        format!(
-            "usage: generator SEED SIZE [FAMILY [COUNT]]\nSIZE: 1 to {MAX_SIZE}\nFAMILY: {names}"
-        )
-    }
+/// The items with spaces between them.
+pub fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
 }
