@@ -49,7 +49,10 @@ pub mod internal {
     pub use crate::referee::Referee;
     pub use crate::rules::{Judging, Rules};
     pub use crate::score::{Acceptance, Combine, Group, GroupScore, Mark, Member, Worth};
-    pub use crate::stress::{Counterexample, Findings, Progress, Stress};
+    pub use crate::stress::{
+        Counterexample, Findings, GeneratedInput, Generator, OVERTIME, Progress, SlowFailure,
+        SlowFindings, SlowOutcome, SlowProgress, Stress,
+    };
     pub use crate::verdict::Details;
     pub use crate::walk::{FileEntry, list_files};
 }

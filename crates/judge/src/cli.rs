@@ -75,10 +75,11 @@ Examples:
   judge import https://open.kattis.com/problems/dungeon
   judge import https://onlinejudge.u-aizu.ac.jp/problems/1281 --all")]
     Import(Import),
-    /// Find a small input on which the solution and the reference differ
+    /// Find a small input on which the solution and the reference differ, or the slowest input
     #[command(after_help = "\
 Examples:
   judge stress dungeon-master --seconds 30
+  judge stress a.cpp --slow --generator make.py
   judge stress --run ./fast --reference ./slow --generator 'python3 make.py' --cases found")]
     Stress(Stress),
     /// Show where every problem stands, without building anything

@@ -7,11 +7,12 @@ use std::fmt::Write;
 use std::fs;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// A choice that a generator cuts down to the top of the draw's range. It fits a signed 64-bit
 /// integer, so that a generator in any language can read it.
 pub(super) const HIGHEST: u64 = i64::MAX as u64;
-pub(super) const MAX_SIZE: u64 = 100;
+const MAX_SIZE: u64 = 100;
 
 #[derive(Clone, Copy)]
 pub struct Generator<'a> {
@@ -40,12 +41,14 @@ impl Request {
 pub struct GeneratedInput {
     folder: Scratch,
     pub(super) request: Request,
+    /// The CPU time that it took to make.
+    pub(super) generator_time: Duration,
 }
 
 impl GeneratedInput {
     /// Its file is yet to be written.
     pub(super) fn new(request: Request) -> Result<Self, Error> {
-        Ok(GeneratedInput { folder: Scratch::new()?, request })
+        Ok(GeneratedInput { folder: Scratch::new()?, request, generator_time: Duration::ZERO })
     }
 
     pub fn path(&self) -> PathBuf {
@@ -159,7 +162,7 @@ impl Generator<'_> {
         request: Request,
         replay: Option<&str>,
     ) -> Result<GeneratedInput, Error> {
-        let input = GeneratedInput::new(request)?;
+        let mut input = GeneratedInput::new(request)?;
         let numbers = [request.seed, request.size].map(|number| number.to_string());
         let program = self.program.clone().with_arguments(numbers);
         let mut program = program.with_variable("JUDGE_RECORD", input.file("record"));
@@ -173,6 +176,7 @@ impl Generator<'_> {
         }
         let report = program.run(None, &input.path(), self.limits)?;
         input.require_success("generator", &report)?;
+        input.generator_time = report.cpu_time;
         Ok(input)
     }
 

@@ -8,7 +8,7 @@ use crate::{Case, Error, Program, Report, Verdict};
 pub struct Stress {
     pub rules: Rules,
     pub solution: Program,
-    /// Only an interactive problem can do without.
+    /// A hunt needs one, unless a referee can rule with no answer.
     pub reference: Option<Program>,
     pub generator: Program,
     pub validators: Vec<Referee>,

@@ -2,14 +2,21 @@
 
 use clap::Args;
 use judge_project::Settings;
+use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Stress {
     /// The problem [default: the one whose folder this is]
     pub problem: Option<String>,
-    /// How long to search
-    #[arg(long, value_name = "S", default_value_t = 10.0, allow_negative_numbers = true)]
-    pub seconds: f64,
+    /// Look for the slowest of the largest inputs, and not for a wrong answer. It needs no reference
+    #[arg(long)]
+    pub slow: bool,
+    /// With --slow, write the slowest input to this new file [default: one of the tool's own]
+    #[arg(long, value_name = "FILE", requires = "slow")]
+    pub keep: Option<PathBuf>,
+    /// How long to search [default: 10, or 30 with --slow]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub seconds: Option<f64>,
     /// The first seed [default: a random one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,

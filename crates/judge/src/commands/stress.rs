@@ -1,76 +1,203 @@
-//! `judge stress`: find a small input on which the solution is wrong.
+//! `judge stress`: find a small input on which the solution is wrong, or a large one on which it is
+//! slow.
 
 use crate::cli::Stress;
 use crate::terminal::{self, own_command, shown};
 use crate::{Status, problems};
-use anyhow::{Context, Result, bail};
-use judge_harness::internal as harness;
+use anyhow::{Context, Result, bail, ensure};
+use judge_harness::Case;
+use judge_harness::internal::{self as harness, Judging, Rules, SlowOutcome};
 use judge_project::scaffold::add_skeleton;
 use judge_project::{
-    Builder, Catalog, Definition, Problem, Role, Settings, Source, Wanted, cases, positive,
+    Builder, Catalog, Definition, Problem, Role, Settings, Source, Wanted, cases, files, positive,
+    store,
 };
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub fn run(arguments: &Stress) -> Result<Status> {
-    let duration = Duration::from_secs_f64(positive("--seconds", arguments.seconds)?);
+    let seconds = arguments.seconds.unwrap_or(if arguments.slow { 30.0 } else { 10.0 });
+    let duration = Duration::from_secs_f64(positive("--seconds", seconds)?);
+    if let Some(file) = &arguments.keep {
+        ensure!(!file.exists(), "--keep: {} exists already", shown(file));
+    }
     let mut flags = arguments.settings.clone();
     flags.validator = arguments.input_validator.clone();
     let mut problem = problems::resolve(find_problem(arguments)?, &flags, Wanted::default())?;
     let builder = Builder::new(&terminal::notify);
     problem.prepare_rules(&builder)?;
-    let (folder, is_checked_there) = problem.locations.folder_for_new_cases()?;
-    let (rules, validators) = (problem.build_rules(&builder)?, problem.build_validators(&builder)?);
+    // To have nowhere to save a case is better known before the search.
+    problem.locations.folder_for_new_cases()?;
 
-    // An interactor knows the answer itself, though a checker of its log may want one.
-    let has_checker = !rules.judging.checkers().is_empty();
-    let uses_reference =
-        rules.judging.interactor().is_none() || has_checker && problem.reference.is_some();
-    if !uses_reference && arguments.reference.is_some() {
-        builder.warn("--reference has no effect beside an interactor".into());
+    let stress = build_programs(arguments, &problem, &builder)?;
+    if arguments.slow {
+        find_slowest(arguments, &problem, &stress, duration)
+    } else {
+        find_wrong(arguments, &problem, &stress, duration)
     }
-    if !uses_reference && has_checker {
-        builder.warn(
-            "with no reference, the checker of the interactor's log gets an empty answer".into(),
-        );
+}
+
+fn find_wrong(
+    arguments: &Stress,
+    problem: &Problem,
+    stress: &harness::Stress,
+    duration: Duration,
+) -> Result<Status> {
+    let findings = terminal::stress::with_progress(|show| stress.hunt(duration, show))?;
+    ensure!(
+        findings.distinct != 1 || findings.tried == 1,
+        "the generator printed the same input all {} times, so only that one was tested. It is run \
+         as GENERATOR SEED SIZE, and must make its input from those two numbers",
+        findings.tried
+    );
+    terminal::stress::findings(&findings, stress.first_seed);
+    let Some(found) = findings.smallest else { return Ok(Status::Success) };
+    let saved = save(arguments, problem, &found.case, "stress")?;
+    terminal::stress::verdict(&saved.name, &found.report);
+    terminal::stress::saved(&saved.input, &saved.repeat_command);
+    Ok(Status::Failure)
+}
+
+fn find_slowest(
+    arguments: &Stress,
+    problem: &Problem,
+    stress: &harness::Stress,
+    duration: Duration,
+) -> Result<Status> {
+    let limits = stress.rules.limits;
+    let findings =
+        terminal::slow::with_progress(limits, |show| stress.find_slowest(duration, show))?;
+    terminal::slow::summary(&findings, stress.first_seed);
+    match &findings.outcome {
+        SlowOutcome::Failed(failure) => {
+            let saved = save(arguments, problem, &failure.case, "slow")?;
+            terminal::slow::failure(&saved.name, failure, limits);
+            terminal::slow::growth(findings.growth);
+            terminal::stress::saved(&saved.input, &saved.repeat_command);
+            if let Some(file) = &arguments.keep {
+                files::create(file, fs::File::open(&failure.case.input)?)?;
+            }
+            Ok(Status::Failure)
+        }
+        SlowOutcome::Passed { slowest, time, most_memory, memory_kib } => {
+            let kept = match &arguments.keep {
+                Some(file) => {
+                    files::create(file, fs::File::open(slowest)?).map(|()| file.clone())?
+                }
+                None => keep(problem, slowest, "slowest")?,
+            };
+            terminal::slow::slowest(*time, limits, &kept);
+            let is_same = most_memory == slowest;
+            let kept = if is_same { kept } else { keep(problem, most_memory, "most-memory")? };
+            terminal::slow::most_memory(*memory_kib, limits, &kept);
+            terminal::slow::growth(findings.growth);
+            Ok(Status::Success)
+        }
     }
-    let reference = problem.reference.as_ref().filter(|_| uses_reference);
-    let lacking = [
-        (Role::Reference, uses_reference && reference.is_none()),
-        (Role::Generator, problem.generator.is_none()),
-    ];
-    for (role, _) in lacking.iter().filter(|(_, is_lacking)| *is_lacking) {
-        terminal::skeleton_added(*role, &add_skeleton(problem.manifest.as_deref(), *role)?);
+}
+
+/// Copies an input that did not fail to the tool's own folder, in place of the last of its `kind`.
+fn keep(problem: &Problem, input: &Path, kind: &str) -> Result<PathBuf> {
+    let own_folder = match &problem.workspace {
+        Some(workspace) => workspace.root.join(".judge"),
+        None => store::cache_folder()?,
+    };
+    store::make_unversioned(&own_folder)?;
+    // Only a crate's name is sure to be a file's name, and to be that of no other solution.
+    let is_crate = problem.manifest.is_some() && !problem.name.contains(['/', '.']);
+    let name = if is_crate {
+        problem.name.clone()
+    } else {
+        let mut hasher = DefaultHasher::new();
+        (std::env::current_dir()?, problem.name_of("solution", &problem.solution))
+            .hash(&mut hasher);
+        format!("{:08x}", hasher.finish() as u32)
+    };
+    let file = own_folder.join("slow").join(format!("{name}-{kind}.in"));
+    fs::create_dir_all(own_folder.join("slow"))
+        .and_then(|()| fs::copy(input, &file))
+        .with_context(|| format!("cannot write {}", shown(&file)))?;
+    Ok(file)
+}
+
+/// Adds a skeleton for each program that is needed and missing, and then fails.
+fn build_programs(
+    arguments: &Stress,
+    problem: &Problem,
+    builder: &Builder,
+) -> Result<harness::Stress> {
+    let (rules, validators) = (problem.build_rules(builder)?, problem.build_validators(builder)?);
+    let reference = useful_reference(arguments, problem, &rules, builder);
+    let is_answer_needed = !arguments.slow && !can_judge_without_answer(&rules);
+    let mut missing = Vec::new();
+    if is_answer_needed && reference.is_none() {
+        missing.push(Role::Reference);
     }
-    let (Some(generator), false) = (&problem.generator, lacking[0].1) else {
+    if problem.generator.is_none() {
+        missing.push(Role::Generator);
+    }
+    for &role in &missing {
+        terminal::skeleton_added(role, &add_skeleton(problem.manifest.as_deref(), role)?);
+    }
+    let Some(generator) = problem.generator.as_ref().filter(|_| missing.is_empty()) else {
         bail!("nothing was tested yet; fill in the above, then run this again");
     };
 
     let build = |role, source, limits| {
         builder.program(&problem.name_of(role, source), source, problem.debug, limits)
     };
-    let stress = harness::Stress {
-        solution: build("solution", &problem.solution, rules.limits)?,
-        reference: reference
-            .map(|source| build("reference", source, rules.referee_limits))
-            .transpose()?,
+    let solution = build("solution", &problem.solution, rules.limits)?;
+    let reference = reference.map(|source| build("reference", source, rules.referee_limits));
+    let reference = match reference.transpose() {
+        Err(error) if arguments.slow => {
+            builder.warn(format!("{error:#}, so a saved case will have no answer"));
+            None
+        }
+        built => built?,
+    };
+    Ok(harness::Stress {
+        solution,
+        reference,
         generator: build("generator", generator, rules.referee_limits)?,
         rules,
         validators,
         first_seed: arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000)),
         jobs: problem.jobs,
-    };
-    let findings = terminal::stress::with_progress(|show| stress.hunt(duration, show))?;
-    terminal::stress::findings(&findings, stress.first_seed);
-    let Some(found) = findings.smallest else { return Ok(Status::Success) };
+    })
+}
 
-    let name = cases::save(&found.case, folder, "stress")
-        .with_context(|| format!("cannot save the case in {}", shown(folder)))?;
-    if !is_checked_there {
-        flags.cases = Some(folder.into());
+fn can_judge_without_answer(rules: &Rules) -> bool {
+    let is_driven = matches!(rules.judging, Judging::Interaction { .. } | Judging::Tester { .. });
+    is_driven || rules.objective.is_some()
+}
+
+/// The problem's reference, unless nothing would read its answer.
+fn useful_reference<'a>(
+    arguments: &Stress,
+    problem: &'a Problem,
+    rules: &Rules,
+    builder: &Builder,
+) -> Option<&'a Source> {
+    let driver = match rules.judging {
+        Judging::Interaction { .. } => "an interactor",
+        Judging::Tester { .. } => "a tester",
+        Judging::Comparison(_) | Judging::Checkers(_) => return problem.reference.as_ref(),
+    };
+    // An interactor knows the answer itself, though a checker of its log may want one.
+    if rules.judging.checkers().is_empty() {
+        if arguments.reference.is_some() {
+            builder.warn(format!("--reference has no effect beside {driver}"));
+        }
+        return None;
     }
-    let again = repeat_command(arguments, &problem, &flags, &name)?;
-    terminal::stress::saved(&name, &found.report, &folder.join(format!("{name}.in")), &again);
-    Ok(Status::Failure)
+    if problem.reference.is_none() && !arguments.slow && rules.judging.interactor().is_some() {
+        builder.warn(
+            "with no reference, the checker of the interactor's log gets an empty answer".into(),
+        );
+    }
+    problem.reference.as_ref()
 }
 
 /// With each command that is given in place of the problem's own program.
@@ -81,12 +208,17 @@ fn find_problem(arguments: &Stress) -> Result<Definition> {
     let stands_alone = arguments.problem.is_none()
         && arguments.settings.cases.is_some()
         && arguments.generator.is_some()
-        && (arguments.reference.is_some() || arguments.settings.may_name_interactor());
+        && (arguments.reference.is_some()
+            || arguments.slow
+            || arguments.settings.may_name_interactor());
+    let reference = if arguments.slow { "" } else { "--reference, " };
     let find = || Catalog::new()?.one(arguments.problem.as_deref());
     let mut problem = match source(&arguments.run)? {
         Some(solution) if stands_alone => Definition::bare(solution),
         Some(solution) => find()
-            .context("without a problem, give all of --run, --reference, --generator and --cases")?
+            .context(format!(
+                "without a problem, give all of --run, {reference}--generator and --cases"
+            ))?
             .solved_by(solution),
         None => find()?,
     };
@@ -95,18 +227,27 @@ fn find_problem(arguments: &Stress) -> Result<Definition> {
     Ok(problem)
 }
 
-fn repeat_command(
-    arguments: &Stress,
-    problem: &Problem,
-    flags: &Settings,
-    case: &str,
-) -> Result<String> {
+struct SavedCase {
+    name: String,
+    input: PathBuf,
+    repeat_command: String,
+}
+
+fn save(arguments: &Stress, problem: &Problem, case: &Case, prefix: &str) -> Result<SavedCase> {
+    let (folder, is_checked_there) = problem.locations.folder_for_new_cases()?;
+    let name = cases::save(case, folder, prefix)
+        .with_context(|| format!("cannot save the case in {}", shown(folder)))?;
+    let mut flags = arguments.settings.clone();
+    if !is_checked_there {
+        flags.cases = Some(folder.into());
+    }
     let flags = flags.to_flags()?;
     let words = ["check"]
         .into_iter()
         .chain(Some(problem.name.as_str()).filter(|name| !name.is_empty()))
         .chain(arguments.run.iter().flat_map(|command| ["--run", command]))
         .chain(flags.iter().map(String::as_str))
-        .chain(["--case", case]);
-    Ok(format!("{} {}", own_command(), shlex::try_join(words)?))
+        .chain(["--case", &name]);
+    let repeat_command = format!("{} {}", own_command(), shlex::try_join(words)?);
+    Ok(SavedCase { input: folder.join(format!("{name}.in")), name, repeat_command })
 }

@@ -11,6 +11,7 @@ pub mod import;
 pub mod judges;
 pub mod list;
 mod report;
+pub mod slow;
 pub mod stress;
 #[cfg(feature = "complete")]
 pub mod submit;

@@ -6,7 +6,7 @@ use judge_harness::Report;
 use judge_harness::internal::{Counterexample, Findings, Progress};
 use std::path::Path;
 
-const STEPS: f64 = 1000.0;
+pub(super) const STEPS: f64 = 1000.0;
 
 pub fn with_progress<T>(hunt: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T) -> T {
     let bar = progress(STEPS as u64);
@@ -18,9 +18,17 @@ pub fn with_progress<T>(hunt: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T) -> T
 }
 
 pub fn findings(findings: &Findings, first_seed: u64) {
-    let Findings { tried, generated_bytes, .. } = *findings;
+    let Findings { tried, distinct, generated_bytes, .. } = *findings;
     let Some(Counterexample { seed, size, bytes, case, .. }) = &findings.smallest else {
-        return say(&format!("No difference in {tried} inputs (first seed {first_seed})."));
+        if findings.is_seed_ignored {
+            warn("the generator seems to ignore its SEED: each SIZE always gave the same input");
+        }
+        let repeats =
+            if distinct < tried { format!("{tried} with repeats, ") } else { String::new() };
+        let noun = if distinct == 1 { "input" } else { "inputs" };
+        return say(&format!(
+            "No difference in {distinct} {noun} ({repeats}first seed {first_seed})."
+        ));
     };
     findings.trouble.iter().for_each(|trouble| warn(&trouble.to_string()));
     say(&format!(
@@ -32,7 +40,10 @@ pub fn findings(findings: &Findings, first_seed: u64) {
     input_start(&case.input, 20).iter().for_each(|line| say(&format!("    {line}")));
 }
 
-pub fn saved(name: &str, report: &Report, path: &Path, repeat_command: &str) {
+pub fn verdict(name: &str, report: &Report) {
     say(&describe(name, 0, report, None, Detail::Brief));
+}
+
+pub fn saved(path: &Path, repeat_command: &str) {
     say(&format!("It is saved as {}. To repeat it:\n  {}", shown(path), visible(repeat_command)));
 }

@@ -1,0 +1,134 @@
+//! Looks for the input on which a solution is slowest, among the largest that its generator makes.
+
+mod candidate;
+mod growth;
+mod layout;
+mod patterns;
+mod records;
+mod search;
+mod survey;
+
+pub use records::OVERTIME;
+pub use search::SlowProgress;
+
+use super::generator::Request;
+use super::trial::Stress;
+use crate::{Case, Error, Report, Verdict};
+use candidate::Candidate;
+use growth::Growth;
+use records::{Failure, Record};
+use search::Search;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use survey::Surveyor;
+
+/// After this, the smaller inputs that show the growth are surveyed no further.
+const GROWTH_SURVEYS: Duration = Duration::from_secs(10);
+
+pub struct SlowFindings {
+    pub outcome: SlowOutcome,
+    /// How many different inputs the solution was run on.
+    pub tried: usize,
+    pub largest_bytes: u64,
+    /// The power of the input's length that the time grows as, if the runs are long enough to tell.
+    pub growth: Option<f64>,
+    /// Whether the generator records its choices. If not, only seeds were tried.
+    pub has_choices: bool,
+    /// Whether `JUDGE_LARGE` makes a difference to what the generator prints.
+    pub heeds_large: bool,
+    /// How many changed lists of choices gave no valid input, and why the first did not.
+    pub skipped: Option<(u64, Error)>,
+    /// They hold the files that `outcome` names.
+    _inputs: Vec<Arc<Candidate>>,
+}
+
+pub enum SlowOutcome {
+    Failed(Box<SlowFailure>),
+    Passed { slowest: PathBuf, time: Duration, most_memory: PathBuf, memory_kib: u64 },
+}
+
+pub struct SlowFailure {
+    /// It has an answer if the reference gave one.
+    pub case: Case,
+    /// Of a run under the problem's own limits.
+    pub report: Report,
+    /// Of a run under [`OVERTIME`] times the time limit, if the first ran out of CPU time.
+    pub overtime: Option<Report>,
+    /// Why the reference gave no answer, if there is a reference.
+    pub reference_failure: Option<String>,
+}
+
+impl SlowFailure {
+    fn new(Failure { candidate, report, overtime, reference }: Failure) -> Self {
+        let has_answer = reference.as_ref().is_some_and(|run| run.verdict == Verdict::Unchecked);
+        let answer = has_answer.then(|| candidate.input.file("answer"));
+        let case = Case::new("slow", candidate.input.path(), answer);
+        let reference_failure = reference.filter(|_| !has_answer).map(|run| run.message);
+        SlowFailure { case, report, overtime, reference_failure }
+    }
+}
+
+impl Stress {
+    /// Searches for `duration`, or until the solution fails. The reference is optional, and only
+    /// answers the input that fails.
+    pub fn find_slowest(
+        &self,
+        duration: Duration,
+        show: &(dyn Fn(SlowProgress) + Sync),
+    ) -> Result<SlowFindings, Error> {
+        let search = Search::new(self, duration, show);
+        let survey = search.run()?;
+        search.records.settle()?;
+        search.show("timing smaller inputs");
+
+        let standing = std::mem::take(&mut *search.records.standing());
+        let (outcome, time, inputs) = match standing.failure {
+            Some(failure) => {
+                let time = failure.overtime.as_ref().unwrap_or(&failure.report).cpu_time;
+                let inputs = vec![failure.candidate.clone()];
+                (SlowOutcome::Failed(Box::new(SlowFailure::new(failure))), time, inputs)
+            }
+            None => {
+                let records = standing.slowest.zip(standing.most_memory_kib);
+                let (Record { candidate: slowest, amount: time }, memory) =
+                    records.expect("the first seed is always run");
+                let outcome = SlowOutcome::Passed {
+                    slowest: slowest.input.path(),
+                    time,
+                    most_memory: memory.candidate.input.path(),
+                    memory_kib: memory.amount,
+                };
+                (outcome, time, vec![slowest, memory.candidate])
+            }
+        };
+        let worst = &inputs[0];
+        let has_choices = worst.input.choices().is_some_and(|choices| !choices.is_empty());
+        let deadline = Instant::now() + GROWTH_SURVEYS;
+        let surveyor = Surveyor { generator: search.replayer(), deadline };
+        // A seed may have failed before any survey was made.
+        let survey = survey.or_else(|| surveyor.survey(&worst.input).map(Arc::new));
+        let growth = Growth { stress: self, surveyor, survey: survey.as_ref() };
+        let growth = growth.exponent(worst, time);
+
+        let mut tally = search.tally();
+        Ok(SlowFindings {
+            outcome,
+            tried: tally.hashes.len(),
+            largest_bytes: tally.largest_bytes,
+            growth,
+            has_choices,
+            heeds_large: self.heeds_large(),
+            skipped: tally.first_skipped.take().map(|error| (tally.skipped, error)),
+            _inputs: inputs,
+        })
+    }
+
+    fn heeds_large(&self) -> bool {
+        let [with, without] = [true, false].map(|is_large| {
+            let request = Request { is_large, ..Request::largest(self.first_seed) };
+            self.generator().generate(request).and_then(|input| input.hash()).ok()
+        });
+        with != without
+    }
+}
