@@ -20,6 +20,16 @@ pub fn without_cargo(sandbox: &Sandbox, arguments: &[&str]) -> Command {
     command
 }
 
+/// A problem whose solution needs no crate, as each would cost time in its build and its bundle.
+pub fn problem_without_crates(name: &str, source: &str, answer: &str) -> Sandbox {
+    let sandbox = Sandbox::with_problem(name, source, "", answer);
+    let manifest = format!("crates/problems/{name}/Cargo.toml");
+    let text = sandbox.read(&manifest);
+    let lines = text.lines().filter(|line| !line.contains("workspace = true"));
+    sandbox.write(&manifest, Vec::from_iter(lines).join("\n"));
+    sandbox
+}
+
 /// A shell writes it. If this process did, another test's fork could hold the file open, and
 /// running it would fail with "Text file busy".
 pub fn write_script(path: &Path, body: &str) {
@@ -219,6 +229,13 @@ fn the_problems_of_a_whole_contest_s_page_are_told_apart_by_their_titles() {
     }
     post(port, &page("C2. Hard", "https://codeforces.com/problemset/problem/1/C2"));
     assert!(judge.wait_for("C2. Hard").contains("already here as cf1-c2"));
+
+    // As an earlier release stored it.
+    drop(judge);
+    sandbox.replace("crates/problems/cf1-c1/Cargo.toml", "problem/C1", "problems");
+    let (judge, port) = listen(&sandbox, &[]);
+    post(port, &page("C1. Easy", contests[0].0));
+    assert!(judge.wait_for("C1. Easy").contains("already here as cf1-c1"));
 }
 
 #[test]

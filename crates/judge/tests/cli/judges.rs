@@ -1,5 +1,6 @@
 //! `judge judges`, and a workspace's own profiles.
 
+use crate::import::problem_without_crates;
 use crate::sandbox::Sandbox;
 
 #[test]
@@ -14,7 +15,7 @@ fn the_judges_are_listed_outside_any_workspace() {
 
 #[test]
 fn a_workspace_s_profile_is_listed_and_obeyed_and_a_misspelt_key_is_an_error() {
-    let sandbox = Sandbox::with_problem("own-profile", "fn main() {}\n", "", "");
+    let sandbox = problem_without_crates("own-profile", "fn main() {}\n", "");
     let workspace = sandbox.read("Cargo.toml");
     let set = |keys: &str| {
         let table = "[workspace.metadata.judge.profiles.school]";

@@ -1,5 +1,6 @@
 //! Kattis packages.
 
+use crate::import::problem_without_crates;
 use crate::sandbox::{Outcome, Sandbox};
 use std::os::unix::fs::symlink;
 
@@ -310,7 +311,9 @@ fn links_and_aliases_that_multiply_are_refused() {
     }
     zip.finish().unwrap();
     for flag in ["--package", "--cases"] {
-        sandbox.run(&format!("check --run cat {flag} a.zip")).assert(2, &["a.zip as a zip: its links"]);
+        sandbox
+            .run(&format!("check --run cat {flag} a.zip"))
+            .assert(2, &["a.zip as a zip: its links"]);
     }
 
     let level =
@@ -321,7 +324,7 @@ fn links_and_aliases_that_multiply_are_refused() {
 
 #[test]
 fn the_manifest_may_name_a_package_whose_validator_then_serves_stress() {
-    let sandbox = Sandbox::with_problem("packaged", "fn main() { println!(\"1\") }", "", "");
+    let sandbox = problem_without_crates("packaged", "fn main() { println!(\"1\") }", "");
     let files =
         "--- problem.yaml\n--- .timelimit\n1\n--- data/secret/1.in\n1\n--- data/secret/1.ans\n1
 --- input_validators/odd/run\nread -r n; [ $((n % 2)) = 1 ] && [ $n -gt 0 ] && exit 42";

@@ -1,6 +1,6 @@
 //! `judge submit`, against servers on loopback. The protocols' details are tested in judge-sites.
 
-use crate::import::write_script;
+use crate::import::{problem_without_crates, write_script};
 use crate::sandbox::{Background, Outcome, Sandbox, finish, wait_until};
 use crate::server::{Answer, Server, ok};
 use rustix::fs::{Mode, OFlags};
@@ -30,12 +30,7 @@ impl Setup {
 
     /// `HOST` in `url` stands for the server.
     pub fn with_server(name: &'static str, judge: &str, url: &str, server: Server) -> Setup {
-        let sandbox = Sandbox::with_problem(name, SOLUTION, "", "7\n");
-        // The solution needs no crate, and each would cost time in every bundle.
-        let manifest = format!("crates/problems/{name}/Cargo.toml");
-        let text = sandbox.read(&manifest);
-        let lines = text.lines().filter(|line| !line.contains("workspace = true"));
-        sandbox.write(&manifest, Vec::from_iter(lines).join("\n"));
+        let sandbox = problem_without_crates(name, SOLUTION, "7\n");
         let host = &server.url;
         let url = url.replace("HOST", host);
         sandbox.configure(name, &format!("judges = [{{ name = \"{judge}\", url = \"{url}\" }}]"));

@@ -10,6 +10,8 @@ pub struct Statement {
     pub judge: Option<String>,
     /// DOMjudge gives none.
     pub link: Option<Link>,
+    /// The page of a whole contest that it came from, if `link` was worked out from that.
+    pub contest_page: Option<Link>,
     /// In seconds.
     pub time_limit: Option<f64>,
     /// In MiB.

@@ -214,6 +214,19 @@ fn archive(files: &[(&str, &[u8])]) -> Answer {
     Answer::Reply(200, String::new(), archive.finish().unwrap().into_inner())
 }
 
+/// One file is compressed and then copied, which is far quicker than compressing it all.
+fn archive_of_65_mib() -> Answer {
+    let Answer::Reply(_, _, bytes) = archive(&[("0.in", &vec![0; 1 << 20])]) else {
+        unreachable!()
+    };
+    let mut one = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
+    let mut all = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for number in 0..65 {
+        all.raw_copy_file_rename(one.by_index_raw(0).unwrap(), format!("{number}.in")).unwrap();
+    }
+    Answer::Reply(200, String::new(), all.finish().unwrap().into_inner())
+}
+
 fn download(server: &Server) -> Result<Statement, Error> {
     let link = link(&format!("{}/contests/nw/problems/fish?tab=x", server.url), "kattis");
     Site::named("kattis").unwrap().statement(&link, &Home::new(&[]).environment)
@@ -250,8 +263,7 @@ fn a_download_that_is_not_whole_is_an_error() {
     fails(download(&server), &["status 404"]);
     server.on("GET /contests/nw/problems/fish", [ok("<h1>Log in</h1>"), ok(PAGE)]);
     fails(download(&server), &["not a problem's page"]);
-    server
-        .on(SAMPLES, [ok("no archive"), status(500, ""), archive(&[("1.in", &vec![0; 65 << 20])])]);
+    server.on(SAMPLES, [ok("no archive"), status(500, ""), archive_of_65_mib()]);
     fails(download(&server), &["samples.zip"]);
     fails(download(&server), &["status 500"]);
     fails(download(&server), &["unpacks to over 64 MiB"]);

@@ -57,7 +57,11 @@ impl<'a> Importer<'a> {
         };
         let mut names = self.names_at(link).into_iter();
         if link.names_a_problem() {
-            return names.next();
+            // An earlier release stored the link of the contest's page in place of the problem's.
+            return names.next().or_else(|| {
+                let names = self.names_at(statement.contest_page.as_ref()?);
+                names.into_iter().find(|name| self.has_same_title(name, statement))
+            });
         }
         // The link may be that of a whole contest, so the problem itself must match too. Within a
         // contest a sample proves nothing: a problem's easy and hard versions often share theirs.

@@ -97,7 +97,8 @@ fn check_request(head: &Head) -> std::result::Result<(), Refusal> {
     }
     // A page whose own domain resolves to this machine (DNS rebinding) names no origin, and may set
     // any header. But its domain shows in `Host`.
-    let is_local = head.header("host").and_then(Url::parse).is_some_and(|url| url.is_loopback());
+    let is_loopback = |host| Url::parse(host).is_some_and(|url| url.is_loopback());
+    let is_local = head.header("host").is_none_or(is_loopback);
     let has_referring_page = head.header("referer").is_some_and(|page| page.starts_with("http"));
     if !is_local || has_referring_page || head.header("cph-submit") != Some("true") {
         return Err(Refusal::new("403 Forbidden", "it does not come from cph-submit"));

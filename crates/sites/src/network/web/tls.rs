@@ -13,11 +13,14 @@ pub fn config() -> TlsConfig {
 #[cfg(not(target_os = "macos"))]
 #[allow(deprecated, reason = "ring lacks only post-quantum key exchange; see Cargo.toml")]
 pub fn config() -> TlsConfig {
-    let roots = rustls_native_certs::load_native_certs().certs;
-    let roots = roots.iter().map(|root| ureq::tls::Certificate::from_der(root).to_owned());
+    // They are over a hundred files, so all clients share one reading.
+    static ROOTS: std::sync::LazyLock<RootCerts> = std::sync::LazyLock::new(|| {
+        let roots = rustls_native_certs::load_native_certs().certs;
+        roots.iter().map(|root| ureq::tls::Certificate::from_der(root).to_owned()).into()
+    });
     TlsConfig::builder()
         .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into())
-        .root_certs(RootCerts::from(roots))
+        .root_certs(ROOTS.clone())
         .build()
 }
 
