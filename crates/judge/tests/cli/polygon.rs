@@ -112,3 +112,26 @@ fn full_points_pass_a_test_that_is_worth_nothing_and_are_no_counterexample() {
     stress(100).assert(0, &["No difference"]);
     stress(99).assert(1, &["PC"]);
 }
+
+#[test]
+fn partial_points_do_not_earn_a_group_whose_tests_state_no_points() {
+    let sandbox = package();
+    for points in [" points=\"10\"", " points=\"20\""] {
+        sandbox.replace("echo/problem.xml", points, "");
+    }
+    sandbox.replace("echo/problem.xml", "name=\"small\"", "name=\"small\" points=\"30\"");
+    assert_eq!(check(&sandbox, "cat", "").assert(0, &[]).last_line(), "Score: 100");
+    assert_eq!(check(&sandbox, "sed s/1/15/", "").assert(1, &["PC"]).last_line(), "Score: 0");
+}
+
+#[test]
+fn where_every_test_is_worth_0_the_checker_s_points_are_the_score() {
+    let sandbox = package();
+    for points in ["10", "20", "30", "40"] {
+        sandbox.replace("echo/problem.xml", &format!("points=\"{points}\""), "points=\"0.0\"");
+    }
+    sandbox.replace("echo/problem.xml", "complete-group", "each-test");
+    // The checker awards an output of 10 or more that many points.
+    assert_eq!(check(&sandbox, "echo 20", "").assert(0, &["4 passed"]).last_line(), "Score: 80");
+    check(&sandbox, "echo 0", "").assert(1, &["0 passed"]);
+}

@@ -206,7 +206,8 @@ fn scoring(testset: Node, cases: &mut [PackageCase], is_in_percent: bool) -> Res
     if !tests.iter().chain(&declared).any(|node| node.has_attribute("points")) {
         return Ok(None);
     }
-    let are_all_worth_0 = tests.iter().all(|&test| matches!(points(test), Ok(Some(0.0))));
+    let are_all_worth_0 =
+        tests.iter().chain(&declared).all(|&node| matches!(points(node), Ok(None | Some(0.0))));
     let mut root = Group::default();
     let mut groups: Vec<(Group, f64)> = Vec::new();
     for (index, entry) in cases.iter_mut().enumerate() {
@@ -214,7 +215,7 @@ fn scoring(testset: Node, cases: &mut [PackageCase], is_in_percent: bool) -> Res
         let full = stated.unwrap_or(0.0);
         // A test that is worth 0 beside others that are not, such as a sample, must score 0 whatever
         // the checker awards. If all are worth 0, the checker's points are the scores.
-        let is_in_percent = is_in_percent || stated == Some(0.0) && !are_all_worth_0;
+        let is_in_percent = is_in_percent || full == 0.0 && !are_all_worth_0;
         entry.worth =
             Some(Worth { accepted: Some(full), rejected: 0.0, is_maximum: false, is_in_percent });
         let member = Member::Case(entry.case.name.clone());
