@@ -8,7 +8,7 @@ use crate::stress::trial::Stress;
 use std::sync::Arc;
 use std::time::Duration;
 
-const PERCENTS: [u64; 8] = [1, 2, 3, 6, 12, 25, 50, 100];
+const PERCENTS: [u64; 7] = [1, 2, 3, 6, 12, 25, 50];
 /// Less time than this, beyond what the smallest input takes, is lost in the noise.
 const LEAST_WORK: Duration = Duration::from_millis(4);
 /// A run that takes this long is timed well enough, so no larger one is needed.
@@ -29,22 +29,27 @@ pub struct Growth<'a> {
 }
 
 impl Growth<'_> {
-    /// The power of the length that the time grows as, on inputs like `slowest`, which took `time`
-    /// or more. `None` if the runs are too quick or too irregular to tell.
-    pub fn exponent(&self, slowest: &Candidate, time: Duration) -> Option<f64> {
+    /// The power of the length that the time grows as, on inputs like `slowest`, which took `time`,
+    /// or more if it `was_stopped`. `None` if the runs are too quick or too irregular to tell.
+    pub fn exponent(&self, slowest: &Candidate, time: Duration, was_stopped: bool) -> Option<f64> {
+        if time < 3 * LEAST_WORK {
+            return None;
+        }
         let tiny = Request { size: 1, is_large: false, ..slowest.input.request };
         let generator = self.surveyor.generator;
         let smallest = generator.replay(tiny, &[]).or_else(|_| generator.generate(tiny)).ok()?;
         let startup = self.time(&smallest)?;
         let least_work = LEAST_WORK.max(startup / 2);
-        let work = time.checked_sub(startup).filter(|&work| work > 2 * least_work)?;
+        let work = time.checked_sub(startup).filter(|&work| work > 3 * least_work)?;
         let full = Point { length: length(&slowest.input)?, work: work.as_secs_f64() };
 
         let mut points: Vec<Point> = Vec::new();
-        for percent in PERCENTS {
+        // Even if the time only grows in step with the length, smaller inputs are too quick.
+        let is_worthwhile = |&percent: &u64| work * percent as u32 / 100 >= least_work;
+        for percent in PERCENTS.into_iter().filter(is_worthwhile) {
             let Some(input) = self.smaller(slowest, percent) else { continue };
             let length = length(&input)?;
-            if percent == 1 && 2.0 * length > full.length {
+            if length > 0.8 * full.length {
                 return None;
             }
             if points.last().is_some_and(|last| length < 1.3 * last.length) {
@@ -55,10 +60,13 @@ impl Growth<'_> {
             if work >= least_work {
                 points.push(Point { length, work: work.as_secs_f64() });
             }
-            if work >= AMPLE_WORK && fit(&points, full).is_some() {
-                break;
+            if work >= AMPLE_WORK
+                && let Some(exponent) = fit(&points, full)
+            {
+                return Some(exponent);
             }
         }
+        points.extend((!was_stopped).then_some(full));
         fit(&points, full)
     }
 

@@ -16,7 +16,7 @@ use super::trial::Stress;
 use crate::{Case, Error, Report, Verdict};
 use candidate::Candidate;
 use growth::Growth;
-use records::{Failure, Record};
+use records::{Failure, Record, has_failed};
 use search::Search;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -35,7 +35,7 @@ pub struct SlowFindings {
     pub growth: Option<f64>,
     /// Whether the generator records its choices. If not, only seeds were tried.
     pub has_choices: bool,
-    /// Whether `JUDGE_LARGE` makes a difference to what the generator prints.
+    /// Whether `JUDGE_LARGE` changes what the generator prints. After a failure it is assumed to.
     pub heeds_large: bool,
     /// How many changed lists of choices gave no valid input, and why the first did not.
     pub skipped: Option<(u64, Error)>,
@@ -109,8 +109,13 @@ impl Stress {
         // A seed may have failed before any survey was made.
         let survey = survey.or_else(|| surveyor.survey(&worst.input).map(Arc::new));
         let growth = Growth { stress: self, surveyor, survey: survey.as_ref() };
-        let growth = growth.exponent(worst, time);
+        let was_stopped = match &outcome {
+            SlowOutcome::Failed(failure) => failure.overtime.as_ref().is_none_or(has_failed),
+            SlowOutcome::Passed { .. } => false,
+        };
+        let growth = growth.exponent(worst, time, was_stopped);
 
+        let heeds_large = matches!(outcome, SlowOutcome::Failed(_)) || self.heeds_large();
         let mut tally = search.tally();
         Ok(SlowFindings {
             outcome,
@@ -118,7 +123,7 @@ impl Stress {
             largest_bytes: tally.largest_bytes,
             growth,
             has_choices,
-            heeds_large: self.heeds_large(),
+            heeds_large,
             skipped: tally.first_skipped.take().map(|error| (tally.skipped, error)),
             _inputs: inputs,
         })

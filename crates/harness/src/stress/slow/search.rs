@@ -15,7 +15,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-const FIRST_SEEDS: u64 = 4;
+const FIRST_SEEDS: u64 = 2;
 /// If so many seeds all give one input, there is no other to find.
 const HOPELESS_SEEDS: u64 = 64;
 /// A record that is this many times slower than the last is a lead, and gets every partial pattern.
@@ -104,7 +104,6 @@ impl<'a> Search<'a> {
         };
 
         let random = Plan::random(&survey);
-        self.try_all("trying patterns", [Attempt::Replay(random.clone())].into_iter())?;
         let mut followed = self.records.slowest().map_or(Duration::ZERO, |record| record.amount);
         self.try_patterns(&random, [patterns::classic(), patterns::less_common()].concat())?;
         self.follow_leads(&survey, &mut followed)?;

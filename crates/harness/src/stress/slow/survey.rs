@@ -16,6 +16,8 @@ pub struct Survey {
     pub request: Request,
     /// The parameters that are held below their highest: each one's rank among them, and its choice.
     held: Vec<(usize, u64)>,
+    /// Whether a later size has the range of the list before it, and so has to be looked for.
+    has_hidden_size: bool,
     /// Whether the ranges are guessed from a random input's choices.
     is_estimate: bool,
 }
@@ -38,8 +40,10 @@ impl Surveyor<'_> {
             return Some(self.estimate(request, choices));
         };
         let known = self.leading_parameters(request, &tops);
-        let layout = self.complete(request, tops, known);
-        Some(Survey { layout, request, held: Vec::new(), is_estimate: false })
+        let apparent = Layout::new(tops.clone(), &known).parameters;
+        let layout = self.with_hidden_sizes(request, tops, known);
+        let has_hidden_size = layout.parameters != apparent;
+        Some(Survey { layout, request, held: Vec::new(), has_hidden_size, is_estimate: false })
     }
 
     /// The same, but with the parameter of that rank held at `choice`.
@@ -50,7 +54,7 @@ impl Surveyor<'_> {
         let tops = self.highest(survey.request, &start, tops.len())?;
         let known =
             parameters.iter().copied().filter(|&known| known <= position || known < LEADING);
-        let layout = self.complete(survey.request, tops, known.collect());
+        let layout = self.layout_like(survey, survey.request, tops, known.collect());
         let held = [&survey.held[..], &[(rank, choice)]].concat();
         Some(Survey { layout, held, ..*survey })
     }
@@ -65,18 +69,32 @@ impl Surveyor<'_> {
         let Layout { tops: full_tops, parameters, .. } = &survey.layout;
         let tops = self.highest(request, &[], full_tops.len() * percent as usize / 100)?;
         let mut held = survey.held.clone();
-        if percent < 100 && 10 * tops.len() > 9 * full_tops.len() {
+        if 10 * tops.len() > 9 * full_tops.len() {
             let leading = parameters.iter().take(LEADING);
             held = leading.map(|&position| full_tops[position]).enumerate().collect();
         }
         let known = parameters.iter().copied().take_while(|&position| position < LEADING);
-        let layout = self.complete(request, tops, known.collect());
-        let mut smaller = Survey { layout, request, held: Vec::new(), is_estimate: false };
+        let layout = self.layout_like(survey, request, tops, known.collect());
+        let mut smaller = Survey { layout, request, held: Vec::new(), ..*survey };
         for (rank, choice) in held {
             let choice = u128::from(choice) * u128::from(percent) / 100;
             smaller = self.hold(&smaller, rank, choice as u64)?;
         }
         Some(smaller)
+    }
+
+    fn layout_like(
+        &self,
+        survey: &Survey,
+        request: Request,
+        tops: Vec<u64>,
+        known: Vec<usize>,
+    ) -> Layout {
+        if survey.has_hidden_size {
+            self.with_hidden_sizes(request, tops, known)
+        } else {
+            Layout::new(tops, &known)
+        }
     }
 
     fn highest(&self, request: Request, start: &[u64], draws: usize) -> Option<Vec<u64>> {
@@ -94,21 +112,26 @@ impl Surveyor<'_> {
     /// halve it changes how many later draws there are, or their ranges.
     fn leading_parameters(&self, request: Request, tops: &[u64]) -> Vec<usize> {
         let apparent = Layout::new(tops.to_vec(), &[]).parameters;
-        let is_parameter = |&position: &usize| {
+        let (mut known, unknown): (Vec<usize>, Vec<usize>) =
+            (0..LEADING.min(tops.len())).partition(|position| apparent.contains(position));
+        let has_parameter = |positions: &[usize]| {
             let mut choices = vec![HIGHEST; tops.len()];
-            choices[position] = tops[position] / 2;
+            positions.iter().for_each(|&position| choices[position] = tops[position] / 2);
             self.record(request, &choices).is_some_and(|record| {
                 let unchanged = record.iter().zip(tops).filter(|(new, old)| new == old).count();
-                tops.len() - unchanged > 2 + tops.len() / 10
+                tops.len() - unchanged > 2 * positions.len() + tops.len() / 10
             })
         };
-        let leading = 0..LEADING.min(tops.len());
-        leading.filter(|position| apparent.contains(position) || is_parameter(position)).collect()
+        // Mostly there is none, which one run can show.
+        if !unknown.is_empty() && has_parameter(&unknown) {
+            known.extend(unknown.into_iter().filter(|&position| has_parameter(&[position])));
+        }
+        known
     }
 
     /// Finds the sizes that hide at the end of a list, such as the number of queries after an array.
     /// With every list at its lowest, the record then stops soon after the hidden size.
-    fn complete(&self, request: Request, tops: Vec<u64>, mut known: Vec<usize>) -> Layout {
+    fn with_hidden_sizes(&self, request: Request, tops: Vec<u64>, mut known: Vec<usize>) -> Layout {
         let draws = |choices: &[u64]| self.record(request, choices).map(|record| record.len());
         loop {
             let layout = Layout::new(tops.clone(), &known);
@@ -160,6 +183,6 @@ impl Surveyor<'_> {
         let record = record.unwrap_or(&choices);
         // The spare choices are for a generator that has to draw again more often.
         let layout = layout(&record[..sizes.len()], record.len() + record.len() / 8);
-        Survey { layout, request, held: Vec::new(), is_estimate: true }
+        Survey { layout, request, held: Vec::new(), has_hidden_size: false, is_estimate: true }
     }
 }
