@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Times a solution beside its reference, or beside any command, on each family of its generator or
-# on one input. With --climb it hunts for a slow input instead, and prints the slowest that it finds.
+# on one input. With --climb it runs 'judge stress --slow' instead, and prints the slowest input.
 set -euo pipefail
 export LC_NUMERIC=C
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
@@ -25,26 +25,38 @@ while (($#)); do
     if [[ $1 == -* ]]; then shift 2 || die "$usage"; else problem=$1 && shift; fi
 done
 [[ -n $problem ]] || die "$usage"
+[[ $copies =~ ^([1-9][0-9]{0,3}|10000)$ ]] || die "The copies must number from 1 to 10000."
 [[ -z $input || -f $input ]] || die "There is no file $input."
 
 cargo build --quiet --release --manifest-path "$root/Cargo.toml" --target-dir "$target" \
     --package "$problem" --bins --example "$problem-generator" --example "$problem-reference" ||
     die "This needs a problem with a generator and a reference; 'judge stress PROBLEM' adds them."
 generator=$target/release/examples/$problem-generator
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
 if [[ -n $climb ]]; then
-    # Cargo runs a benchmark in its crate's folder.
-    target=$(CDPATH='' cd -- "$target" && pwd -P)
-    exec cargo bench --quiet --manifest-path "$root/Cargo.toml" --target-dir "$target" \
-        --package kit --bench climb -- "$target/release/$problem" \
-        "$target/release/examples/$problem-generator" "$climb" "$copies" "$seed" 100 ${only:+"$only"}
+    # A case that is too quick to time is repeated before the last line, which ends them all.
+    cat >"$work/generator" <<EOF
+set -o pipefail
+$(quote "$generator") "\$@" ${only:+$(quote "$only")} |
+    awk 'NR > 1 { lines[NR] = last } { last = \$0 }
+        END { for (copy = 0; copy < $copies; copy++) for (n = 2; n <= NR; n++) print lines[n]; print last }'
+EOF
+    status=0
+    "$root/scripts/judge.sh" stress "$problem" --slow --seconds "$climb" --seed "$seed" --jobs 1 \
+        --generator "bash $(quote "$work/generator")" --cases "$work/cases" --keep "$work/slow.in" >&2 || status=$?
+    if [[ -f $work/slow.in ]]; then
+        lines=$(wc -l <"$work/slow.in")
+        awk -v lines="$lines" -v copies="$copies" 'NR <= (lines - 1) / copies || NR == lines' "$work/slow.in"
+    fi
+    exit "$status"
 fi
 
 command -v hyperfine >/dev/null ||
     die "This needs hyperfine: 'cargo install hyperfine', 'apt install hyperfine' or 'brew install hyperfine'."
 solution=$(quote "$target/release/$problem")
 other=${against:-$(quote "$target/release/examples/$problem-reference")}
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 # hyperfine splits this into words. The shell in it only opens the input, for both sides alike.
 fed="sh -c 'exec \"\$@\" <\"\$0\"' $(quote "$work/case.in")"
 
