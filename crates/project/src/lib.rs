@@ -41,7 +41,7 @@ pub use locations::Locations;
 pub use problem::Problem;
 pub use resolve::resolve;
 pub use settings::{Settings, positive};
-pub use source::{Source, Target};
+pub use source::{Features, Source, Target};
 pub use workspace::{Workspace, starting_folder};
 
 use std::path::Path;

@@ -60,7 +60,7 @@ impl Locations {
         let absolute = |path: &Path| path::absolute(path).ok();
         let cases = self.cases().and_then(absolute).map(Probe::Cases);
         let package = self.package.as_deref().and_then(absolute).map(Probe::Tree);
-        let referees = self.referees.iter().flat_map(Source::probes);
+        let referees = self.referees.iter().flat_map(Source::named_files).map(Probe::Stamp);
         let shared = self.shared_cases.iter().flat_map(SharedCases::probes);
         cases.into_iter().chain(shared).chain(package).chain(referees).collect()
     }

@@ -1,11 +1,10 @@
 //! A Cargo workspace, read from its manifests. Asking Cargo would take longer than a whole check.
 
-use crate::files::folder_of;
-use crate::source::{Kind, Target};
-use crate::store::hash;
-use crate::{Source, shown};
+use crate::store::{cache_folder, name_for};
+use crate::{Probe, shown};
 use anyhow::{Context, Result, anyhow};
-use serde_json::Value;
+use serde_json::{Map, Value};
+use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -35,7 +34,7 @@ pub struct Workspace {
 }
 
 /// A package's folder and its manifest.
-pub(crate) struct Member {
+pub struct Member {
     pub folder: PathBuf,
     pub manifest: Value,
 }
@@ -51,6 +50,14 @@ impl Workspace {
                     if nearest.as_ref().is_none_or(|(package, _)| !workspace.excludes(package)) {
                         return Ok(Some(workspace.into()));
                     }
+                }
+                Ok(ref manifest)
+                    if nearest.is_none()
+                        && let Some(path) = manifest["package"]["workspace"].as_str() =>
+                {
+                    let root = fs_err::canonicalize(folder.join(path))?;
+                    let manifest = read_toml(&root.join("Cargo.toml"))?;
+                    return Ok(Some(Workspace { root, manifest }.into()));
                 }
                 // A broken manifest above a package is most likely its workspace's.
                 Err(cause) if nearest.is_some() => return Err(cause),
@@ -70,6 +77,11 @@ impl Workspace {
     pub(crate) fn store(&self) -> PathBuf {
         let given = env::var_os("CARGO_TARGET_DIR").filter(|folder| !folder.is_empty());
         self.root.join(given.unwrap_or("target".into())).join("judge")
+    }
+
+    /// The same for a workspace that is another tool's, in which we write nothing of our own.
+    pub(crate) fn store_in_cache(&self) -> Result<PathBuf> {
+        Ok(cache_folder()?.join("workspaces").join(name_for(&self.root)))
     }
 
     pub(crate) fn patterns(&self) -> impl Iterator<Item = &str> {
@@ -114,7 +126,7 @@ impl Workspace {
         while let Some(folder) = folders.get(members.len()).cloned() {
             let member = Member::read(&folder).map_err(|cause| (folder, cause));
             // A package under the root that a member depends on is a member too.
-            for path in member.iter().flat_map(|member| self.libraries(member)) {
+            for path in member.iter().flat_map(|member| self.libraries(member, true)) {
                 if path.starts_with(&self.root) && !self.excludes(&path) && !folders.contains(&path)
                 {
                     folders.push(path);
@@ -126,7 +138,7 @@ impl Workspace {
     }
 
     /// The folders of the packages that `member` uses by path.
-    fn libraries(&self, member: &Member) -> Vec<PathBuf> {
+    fn libraries(&self, member: &Member, with_development: bool) -> Vec<PathBuf> {
         let folder = |(name, dependency): (&String, &Value)| {
             let (base, dependency) = match dependency.get("workspace") {
                 Some(_) => (&self.root, &self.manifest["workspace"]["dependencies"][name]),
@@ -134,25 +146,59 @@ impl Workspace {
             };
             base.join(dependency["path"].as_str()?).canonicalize().ok()
         };
-        member.manifest["dependencies"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter_map(folder)
-            .collect()
+        member.all_dependencies(with_development).filter_map(folder).collect()
     }
 
-    /// A package's folder, and those of all the libraries that it reaches by path.
-    pub(crate) fn source_folders(&self, package: &Path) -> Vec<PathBuf> {
-        let (mut folders, mut done) = (vec![package.to_path_buf()], 0);
-        while let Some(folder) = folders.get(done) {
-            let mut used =
-                Member::read(folder).map_or(Vec::new(), |member| self.libraries(&member));
-            used.retain(|folder| !folders.contains(folder));
-            folders.extend(used);
-            done += 1;
+    /// The package in `folder`, and all the libraries that it reaches by path.
+    pub(crate) fn local_packages(&self, folder: &Path) -> Vec<Member> {
+        let (mut folders, mut packages) = (vec![folder.to_path_buf()], Vec::new());
+        while let Some(folder) = folders.get(packages.len()).cloned() {
+            let unreadable = Member { folder: folder.clone(), manifest: Value::Null };
+            let package = Member::read(&folder).unwrap_or(unreadable);
+            // A library elsewhere takes its paths from its own workspace.
+            let other = (!folder.starts_with(&self.root)).then(|| Workspace::find(&folder));
+            let other = other.and_then(Result::ok).flatten();
+            for used in other.as_deref().unwrap_or(self).libraries(&package, packages.is_empty()) {
+                if !folders.contains(&used) {
+                    folders.push(used);
+                }
+            }
+            packages.push(package);
         }
-        folders
+        packages
+    }
+
+    /// The members that use the library of that name, directly or not. It is `None` if there is
+    /// no such library on this disk. As in Rust, `-` and `_` are the same.
+    pub fn users_of(&self, library: &str) -> Option<Vec<Member>> {
+        let is_it = |package: &Member| {
+            let names = [Some(package.name()), package.manifest["lib"]["name"].as_str()];
+            let is_same = |name: &str| name.replace('-', "_") == library.replace('-', "_");
+            package.has_library() && names.into_iter().flatten().any(is_same)
+        };
+        let mut members = Vec::from_iter(self.members().into_iter().flatten());
+        let is_member = members.iter().any(is_it);
+        // Most members use the same few libraries, so each library is followed once.
+        let mut leads_to_it = HashMap::new();
+        members.retain(|member| {
+            self.libraries(member, true).into_iter().any(|folder| {
+                let follow = |folder: &PathBuf| self.local_packages(folder).iter().any(is_it);
+                *leads_to_it.entry(folder).or_insert_with_key(follow)
+            })
+        });
+        (is_member || !members.is_empty()).then_some(members)
+    }
+
+    /// The parts of the root manifest that bear on how `member` is built and judged.
+    pub(crate) fn settings_for(&self, member: &Member) -> Probe {
+        let tables = ["package", "lints", "resolver", "metadata/judge"].map(String::from);
+        let inherited = member.all_dependencies(true);
+        let inherited = inherited.filter(|(_, dependency)| dependency.get("workspace").is_some());
+        let inherited = inherited.map(|(name, _)| format!("dependencies/{name}"));
+        let keys = tables.into_iter().chain(inherited).map(|key| format!("/workspace/{key}"));
+        let others = ["/profile/release", "/package/resolver", "/patch", "/replace"];
+        let keys = keys.chain(others.map(String::from)).collect();
+        Probe::Values { file: self.root.join("Cargo.toml"), keys }
     }
 
     /// A listed folder that keeps Cargo from reading the workspace at all, and the fix.
@@ -196,44 +242,18 @@ impl Member {
             || ["lib", "bin"].iter().any(|table| self.manifest.get(table).is_some())
     }
 
-    /// Its binary or example of that name. One that is not declared may not exist.
-    pub fn target(
-        &self,
-        workspace: &Arc<Workspace>,
-        name: &str,
-        is_example: bool,
-        store: PathBuf,
-    ) -> Source {
-        let (table, folder) = if is_example { ("example", "examples") } else { ("bin", "src/bin") };
-        let mut declared = self.manifest[table].as_array().into_iter().flatten();
-        let declared = declared.find(|target| target["name"] == name).unwrap_or(&Value::Null);
-        let main = (!is_example && name == self.name()).then(|| "src/main.rs".to_string());
-        let usual = main
-            .into_iter()
-            .chain([format!("{folder}/{name}.rs"), format!("{folder}/{name}/main.rs")]);
-        let paths: Vec<PathBuf> = match declared["path"].as_str() {
-            Some(path) => vec![self.folder.join(path)],
-            None => usual.map(|path| self.folder.join(path)).collect(),
-        };
+    pub fn has_library(&self) -> bool {
+        self.manifest.get("lib").is_some() || self.folder.join("src/lib.rs").is_file()
+    }
 
-        let own = declared.get("edition").unwrap_or(&self.manifest["package"]["edition"]);
-        let edition = if own.is_object() {
-            &workspace.manifest["workspace"]["package"]["edition"]
-        } else {
-            own
-        };
-        let tables = ["dependencies", "build-dependencies", "target", "features"];
-        let tables = tables.map(|table| self.manifest[table].to_string());
-        Source::from(Kind::Target(Target {
-            workspace: workspace.clone(),
-            manifest: self.manifest_path(),
-            package: self.name().into(),
-            name: name.into(),
-            is_example,
-            edition: edition.as_str().and_then(|year| year.parse().ok()).unwrap_or(2015),
-            path: paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]).clone(),
-            dependencies: hash((tables, folder_of(&self.folder), &workspace.root)),
-            store,
-        }))
+    /// Each dependency's name and value, for every platform.
+    fn all_dependencies(&self, with_development: bool) -> impl Iterator<Item = (&String, &Value)> {
+        let platforms = self.manifest["target"].as_object().into_iter().flat_map(Map::values);
+        let kinds = ["dependencies", "build-dependencies"].into_iter();
+        let kinds = kinds.chain(with_development.then_some("dev-dependencies"));
+        let tables = platforms
+            .chain([&self.manifest])
+            .flat_map(move |table| kinds.clone().filter_map(|kind| table[kind].as_object()));
+        tables.flatten()
     }
 }

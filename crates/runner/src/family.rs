@@ -2,8 +2,10 @@
 //!
 //! The program leads a new session, so one signal reaches its whole group. On Linux it also adopts
 //! its orphans, which keeps even a daemon in its tree while it lives. When it dies they pass to this
-//! process, so any child of ours in another session that is not a live run is a leftover.
+//! process as leftovers. So do the daemons that a compiler's wrapper starts, which must live on;
+//! those lack the mark that each program takes on as it starts.
 
+use crate::mark::is_marked;
 use crate::{Job, start, usage};
 use rustix::process::{self as system, Pid, Signal, WaitOptions};
 use std::os::fd::BorrowedFd;
@@ -50,7 +52,7 @@ pub fn end(leader: Pid) -> io::Result<Exit> {
         exit
     };
     let is_leftover =
-        |child: Pid| !live().contains(&child) && session(child) != session(system::getpid());
+        |child: Pid| !live().contains(&child) && !is_in_our_session(child) && is_marked(child);
     if usage::adopted_children().into_iter().any(is_leftover) {
         let _exclusive = CHANGING.write();
         kill_children(is_leftover);
@@ -60,19 +62,21 @@ pub fn end(leader: Pid) -> io::Result<Exit> {
     exit
 }
 
-/// 0 if the session's leader is outside this container, which rustix's `getsid` cannot return.
-fn session(process: Pid) -> libc::pid_t {
+fn is_in_our_session(process: Pid) -> bool {
+    // It is 0 if the session's leader is outside this container, which rustix's `getsid` cannot return.
     // SAFETY: the call takes and returns plain integers.
-    unsafe { libc::getsid(process.as_raw_nonzero().get()) }
+    let session = |process: Pid| unsafe { libc::getsid(process.as_raw_nonzero().get()) };
+    session(process) == session(system::getpid())
 }
 
+/// Kills every program and compiler. No run starts or gives its result afterwards.
 pub fn kill_all_for_good() {
     mem::forget(CHANGING.write());
     start::adopt_orphans();
     for &leader in live().iter() {
         let _ = system::kill_process_group(leader, Signal::KILL);
     }
-    kill_children(|_| true);
+    kill_children(|child| is_in_our_session(child) || is_marked(child));
 }
 
 /// Each death hands us the next generation, so this repeats until none is left.

@@ -12,6 +12,7 @@ mod error;
 mod family;
 mod job;
 mod limits;
+mod mark;
 mod meter;
 mod pool;
 mod process;

@@ -54,7 +54,10 @@ fn a_header_counts_and_a_referee_is_built_once() {
         "--- test/2.in\n2\n--- test/2.out\n4\n--- a.py\nprint(4)\n--- my rule.h\n#define RULING 0",
     );
     sandbox.write("check.cpp", "#include \"my rule.h\"\nint main() { return RULING; }");
-    sandbox.write_script("counting", "echo >> builds; exec g++ \"$@\"");
+    sandbox.write_script(
+        "counting",
+        "case \"$*\" in *\" -E \"*) ;; *) echo >> builds;; esac; exec g++ \"$@\"",
+    );
     let check = || {
         finish(
             sandbox.command(&["check", "a.py", "--checker", "check.cpp"]).env("CXX", "./counting"),

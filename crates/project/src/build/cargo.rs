@@ -1,54 +1,97 @@
 //! Has Cargo build the libraries, and give the recipe for each program.
 
-use super::libraries;
 use super::recipe::{Recipe, WRAPPER};
 use crate::files::folder_of;
-use crate::{Inputs, Probe, Target, store};
+use crate::{Target, store};
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::{Artifact, Message};
+use judge_freshness::{Messages, stale_packages};
 use judge_harness::Scratch;
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
 use std::{env, fs};
 
-/// Optimised, but with the checks of a debug build. It is given on the command line so that it
-/// needs nothing of the workspace.
-const DEBUG_PROFILE: [&str; 4] = [
-    "inherits=\"release\"",
-    "overflow-checks=true",
-    "debug-assertions=true",
-    "debug=\"line-tables-only\"",
-];
+/// What `--debug` changes in the release profile, for each package on this disk. Crates from a
+/// registry stay as they are, and so are not built again.
+const DEBUG_SETTINGS: [&str; 4] =
+    ["overflow-checks=true", "debug-assertions=true", "debug=\"line-tables-only\"", "strip=false"];
+/// Only libraries that are saved during each build make Cargo run so often.
+const MOST_RUNS: usize = 5;
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Plan {
-    pub recipe: Recipe,
-    /// Where Cargo itself would leave the program.
-    pub usual_place: Option<PathBuf>,
-    pub toolchain: u64,
-    /// The manifests, and the sources of the libraries on this disk.
-    pub sources: Inputs,
-    /// The compiler, the compiled libraries, and what build scripts printed.
-    pub tools: Inputs,
-    /// The lock file and variables, which may change and leave the recipe as it is.
-    pub circumstances: Inputs,
-    /// Only Cargo knows when a build script must run again.
-    pub has_build_script: bool,
+/// What Cargo said about some targets, once every library was known to match its sources.
+pub struct Answer {
+    /// For each target, unless a library of its own does not compile.
+    pub recipes: Vec<Option<Recipe>>,
+    pub messages: Messages,
+    /// When Cargo was first started.
+    pub started: SystemTime,
+    /// No other command builds libraries in this workspace while this is open.
+    _lock: fs::File,
 }
 
-fn cargo(subcommand: &str, root: &Path, debug: bool) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.arg(subcommand).current_dir(root).stdin(Stdio::null()).stderr(Stdio::inherit());
+/// The targets must have the same dependencies and features.
+pub fn ask(targets: &[&Target], debug: bool) -> Result<Answer> {
+    let (workspace, store) = (&targets[0].workspace, &targets[0].store);
+    store::make_unversioned(store)?;
+    // Another command's libraries would look stale until it has recorded their sources.
+    let lock = fs::File::create(store.join("lock"))?;
+    let _ = lock.lock();
+
+    let mut debugged = BTreeSet::new();
     if debug {
-        cargo.arg("--profile=judge-debug");
-        cargo.args(DEBUG_PROFILE.map(|setting| format!("--config=profile.judge-debug.{setting}")));
-    } else {
-        cargo.arg("--release");
+        let libraries = workspace.local_packages(folder_of(&targets[0].manifest));
+        let names = libraries.iter().map(|library| library.name().to_string());
+        debugged.extend(names.filter(|name| !name.is_empty()));
+        debugged.extend(targets.iter().map(|target| target.package.clone()));
     }
+    let started = SystemTime::now();
+    for _ in 0..MOST_RUNS {
+        let (recipes, run_started) = (Scratch::inside(store)?, SystemTime::now());
+        let mut messages = run_cargo(targets, &debugged, recipes.path())?;
+        // The wrapper has compiled no program, so there is nothing to record for one.
+        let (programs, libraries): (Vec<_>, Vec<_>) =
+            messages.artifacts.drain(..).partition(|artifact| artifact.executable.is_some());
+        messages.artifacts = libraries;
+        let stale = stale_packages(&messages, &workspace.root, run_started);
+        if !stale.is_empty() {
+            let mut clean = cargo("clean", targets[0]);
+            clean.arg("--release").args(stale.iter().flat_map(|id| ["--package", id]));
+            clean.stderr(Stdio::null()).status().context("cannot run `cargo`")?;
+            continue;
+        }
+        // A library that comes in by `[patch]` is known only now.
+        let local = messages.artifacts.iter().filter(|artifact| debug && artifact.is_local());
+        let count = debugged.len();
+        debugged.extend(local.map(|library| library.package_name().to_string()));
+        if debugged.len() > count {
+            continue;
+        }
+
+        messages.artifacts.extend(programs);
+        let recipe = |target: &&Target| {
+            let name = format!("{}.{}", target.package, target.declared().name);
+            fs::read(recipes.path().join(name)).ok().map(|text| Recipe::parse(&text)).transpose()
+        };
+        let recipes = targets.iter().map(recipe).collect::<Result<_>>()?;
+        return Ok(Answer { recipes, messages, started, _lock: lock });
+    }
+    bail!("the libraries keep changing while they are built; try again")
+}
+
+/// Whether Cargo can read the workspace and get the target's dependencies.
+pub fn can_resolve(target: &Target) -> bool {
+    let mut tree = cargo("tree", target);
+    tree.arg("--depth=0").stdout(Stdio::null()).stderr(Stdio::null());
+    tree.status().is_ok_and(|status| status.success())
+}
+
+fn cargo(subcommand: &str, target: &Target) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args([subcommand, "--manifest-path"]).arg(&target.manifest);
+    cargo.current_dir(&target.workspace.root).stdin(Stdio::null()).stderr(Stdio::inherit());
     cargo
 }
 
@@ -61,134 +104,39 @@ fn package_id(target: &Target) -> String {
 }
 
 /// Builds the libraries, has the recipes written into `recipes`, and returns Cargo's messages.
-fn run_cargo(targets: &[&Target], debug: bool, recipes: &Path) -> Result<Vec<Message>> {
-    let workspace = &targets[0].workspace;
-    // Cargo keeps builds apart by this path, which it does not for two workspaces with one target folder.
-    let wrapper = targets[0].store.join("wrappers").join(store::name_for(&workspace.root));
+fn run_cargo(targets: &[&Target], debugged: &BTreeSet<String>, recipes: &Path) -> Result<Messages> {
+    let (first, workspace) = (targets[0], &targets[0].workspace);
+    // Cargo hashes the wrapper's path into its files' names. A path for each workspace thus keeps
+    // two workspaces that share a target folder from taking each other's libraries.
+    let wrapper = first.store.join("wrappers").join(store::name_for(&workspace.root));
     store::write_text(&wrapper, WRAPPER)?;
     fs_err::set_permissions(&wrapper, fs::Permissions::from_mode(0o755))?;
-    let mut cargo = cargo("build", &workspace.root, debug);
-    cargo
-        .env("RUSTC_WORKSPACE_WRAPPER", wrapper)
-        .env("JUDGE_RECIPES", recipes)
-        .env_remove("CARGO_BIN_NAME");
-    cargo.args(["--keep-going", "--message-format=json-render-diagnostics"]);
+
+    // A binary's tests have all its dependencies and the dev-dependencies, as an example does.
+    let (subcommand, flag) = match first.built_like {
+        Some(_) => ("test", "--no-run"),
+        None => ("build", "--keep-going"),
+    };
+    let mut cargo = cargo(subcommand, first);
+    cargo.env("RUSTC_WORKSPACE_WRAPPER", wrapper).env("JUDGE_RECIPES", recipes);
+    cargo.env_remove("CARGO_BIN_NAME");
+    cargo.args(["--release", flag, "--message-format=json-render-diagnostics"]);
     cargo.args((!io::stderr().is_terminal()).then_some("--quiet"));
+    for name in debugged {
+        let setting = |setting| format!("--config=profile.release.package.\"{name}\".{setting}");
+        cargo.args(DEBUG_SETTINGS.map(setting));
+    }
+    cargo.args(first.features.names.iter().map(|name| format!("--features={name}")));
+    cargo.args(first.features.no_default.then_some("--no-default-features"));
     for target in targets {
-        let kind = if target.is_example { "--example" } else { "--bin" };
-        cargo.args(["--package", &package_id(target), kind, &target.name]);
+        let declared = target.declared();
+        let kind = if declared.is_example { "--example" } else { "--bin" };
+        cargo.args(["--package", &package_id(target), kind, &declared.name]);
     }
     let output = cargo.output().context("cannot run `cargo`")?;
     judge_runner::signals::yield_to_signal();
-    let messages = Message::parse_stream(&output.stdout[..]).collect::<io::Result<Vec<_>>>()?;
-    if !messages.iter().any(|message| matches!(message, Message::BuildFinished(_))) {
-        let unknown =
-            "Cargo cannot read the workspace or get its dependencies; its reason is above";
-        bail!(workspace.find_fault().unwrap_or(unknown.into()));
-    }
+    let messages = Messages::parse(&output.stdout);
+    let unknown = || "Cargo cannot start the build; its reason is above".into();
+    ensure!(messages.has_finished, workspace.find_fault().unwrap_or_else(unknown));
     Ok(messages)
-}
-
-fn artifacts(messages: &[Message]) -> impl Iterator<Item = &Artifact> {
-    messages.iter().filter_map(|message| match message {
-        Message::CompilerArtifact(artifact) => Some(artifact),
-        _ => None,
-    })
-}
-
-/// The libraries and build scripts on this disk that Cargo made or reused.
-fn local_artifacts(messages: &[Message]) -> impl Iterator<Item = &Artifact> {
-    artifacts(messages).filter(|artifact| {
-        artifact.package_id.repr.starts_with("path+") && artifact.executable.is_none()
-    })
-}
-
-/// Plans targets that have the same dependencies.
-pub fn ask_cargo(targets: &[&Target], debug: bool, toolchain: u64) -> Result<Vec<Option<Plan>>> {
-    let (root, store) = (&targets[0].workspace.root, &targets[0].store);
-    store::make_unversioned(store)?;
-    // Another command's libraries would look unaccounted for until it has written them down.
-    let turn = fs::File::create(store.join("lock"))?;
-    let _ = turn.lock();
-
-    let (mut attempts, started) = (0, SystemTime::now());
-    let (recipes, messages, vouched) = loop {
-        let (recipes, begun) = (Scratch::inside(store)?, SystemTime::now());
-        let messages = run_cargo(targets, debug, recipes.path())?;
-        let sources = local_artifacts(&messages)
-            .map(|artifact| libraries::vouch_for(artifact, root, store, begun));
-        let sources = Vec::from_iter(sources);
-        let stale =
-            local_artifacts(&messages).zip(&sources).filter(|(_, sources)| sources.is_none());
-        let stale = Vec::from_iter(
-            stale.flat_map(|(artifact, _)| ["--package", &artifact.package_id.repr]),
-        );
-        if stale.is_empty() {
-            break (recipes, messages, Vec::from_iter(sources.into_iter().flatten()));
-        }
-        attempts += 1;
-        ensure!(attempts < 4, "the libraries keep changing while they are built; try again");
-        cargo("clean", root, debug)
-            .args(stale)
-            .stderr(Stdio::null())
-            .status()
-            .context("cannot run `cargo`")?;
-    };
-
-    let lock = Inputs::of([Probe::Contents(root.join("Cargo.lock"))]);
-    let plan = |target: &&Target| {
-        let Ok(written) =
-            fs::read(recipes.path().join(format!("{}.{}", target.package, target.name)))
-        else {
-            return Ok(None);
-        };
-        let recipe = Recipe::parse(&written)?;
-        let mut definitions = vec![Probe::Contents(root.join("Cargo.toml"))];
-        definitions.extend(libraries::definition(&target.manifest));
-        let (mut sources, mut tools, mut has_build_script) =
-            (Inputs::default(), Inputs::of(recipe.tools()), false);
-        for (artifact, inputs) in local_artifacts(&messages).zip(&vouched) {
-            let manifest = artifact.manifest_path.as_std_path();
-            if manifest == target.manifest || targets.iter().all(|other| other.manifest != manifest)
-            {
-                sources.merge(inputs);
-                definitions.extend(libraries::definition(manifest));
-                has_build_script |= artifact.target.is_custom_build();
-                tools.add(script_outputs(&messages, artifact));
-            }
-        }
-        sources.merge(&Inputs::after_build(definitions, started, &Inputs::default()));
-        let mut circumstances = lock.clone();
-        circumstances.add(recipe.variables());
-        let is_its = |artifact: &&Artifact| {
-            artifact.manifest_path == target.manifest && artifact.target.name == target.name
-        };
-        let usual_place = artifacts(&messages)
-            .filter(is_its)
-            .find_map(|artifact| artifact.executable.clone())
-            .map(PathBuf::from);
-        Ok(Some(Plan {
-            recipe,
-            usual_place,
-            toolchain,
-            sources,
-            tools,
-            circumstances,
-            has_build_script,
-        }))
-    };
-    targets.iter().map(plan).collect()
-}
-
-/// What the build script of an artifact's package left.
-fn script_outputs<'a>(
-    messages: &'a [Message],
-    artifact: &'a Artifact,
-) -> impl Iterator<Item = Probe> {
-    messages.iter().filter_map(|message| match message {
-        Message::BuildScriptExecuted(script) if script.package_id == artifact.package_id => {
-            Some(Probe::Tree(script.out_dir.clone().into()))
-        }
-        _ => None,
-    })
 }

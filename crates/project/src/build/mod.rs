@@ -2,38 +2,38 @@
 //!
 //! A build is reused only if every file that the compiler read has the same contents, and the
 //! compiler and its arguments are the same. Dates play no part.
+//!
+//! The `planner` builds a Cargo target, and `loose` builds any other file by its row in `languages`.
 
+mod c;
+mod cache;
 mod cargo;
+mod diagnostics;
 mod java;
+mod job;
 pub mod languages;
-mod libraries;
-mod loose_rust;
+mod loose;
+mod outcome;
+mod packages;
+mod plan;
 mod planner;
+mod python;
 mod recipe;
-mod slot;
+mod rustc;
 mod toolchain;
 
-use crate::source::{Kind, Target};
+pub use outcome::Build;
+
+use crate::source::{Features, Kind, Target};
 use crate::{Inputs, Notice, Source};
 use anyhow::{Result, anyhow};
+use cache::Cache;
 use judge_harness::{Limits, Program};
 use planner::Planner;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// What came of building one source.
-pub struct Build {
-    /// `None` if it does not compile.
-    program: Option<Program>,
-    pub diagnostics: String,
-    pub inputs: Inputs,
-}
-
 impl Build {
-    fn ready(program: Program, inputs: Inputs) -> Self {
-        Build { program: Some(program), diagnostics: String::new(), inputs }
-    }
-
     /// `name` says what it is, for the error.
     pub fn compiled(&self, name: &str) -> Result<Compiled> {
         self.program.clone().map(Compiled).ok_or_else(|| anyhow!("{name} does not compile"))
@@ -49,10 +49,12 @@ impl Compiled {
     }
 }
 
-/// Lives for one command, or one round of `--watch`.
+/// Lives for one command, or one round of `--watch`. Keep it while its programs run: once it is
+/// dropped, a build that has been replaced since may be deleted.
 pub struct Builder<'a> {
     notify: &'a (dyn Fn(Notice) + Sync),
     told: Mutex<HashSet<Notice>>,
+    cache: Cache,
     planner: Planner,
     helpers: Mutex<HashMap<String, (Program, Inputs)>>,
     /// What the helpers asked for since the last `take_helper_inputs` were built from.
@@ -65,8 +67,8 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<'a> Builder<'a> {
     pub fn new(notify: &'a (dyn Fn(Notice) + Sync)) -> Self {
-        let (told, planner, helpers, helper_inputs) = Default::default();
-        Builder { notify, told, planner, helpers, helper_inputs }
+        let (told, cache, planner, helpers, helper_inputs) = Default::default();
+        Builder { notify, told, cache, planner, helpers, helper_inputs }
     }
 
     /// Passes a notice on, unless it has been before.
@@ -90,27 +92,36 @@ impl<'a> Builder<'a> {
         self.planner.plan_all(sources.iter().filter_map(Source::target))
     }
 
-    /// The Cargo target of a Rust source. A loose file is given a package in the cache.
+    /// A Rust source as a target that Cargo knows. A package is written for one that is in none.
     pub fn target(&self, source: &Source) -> Result<Target> {
-        source
-            .target()
-            .map_or_else(|| loose_rust::target(&source.path()), |target| Ok(target.clone()))
+        match &source.kind {
+            Kind::Target(file) if file.built_like.is_some() => packages::for_undeclared_file(file),
+            Kind::Target(target) => Ok(Target::clone(target)),
+            Kind::Files(files) => packages::for_loose_file(&source.path(), &files.features),
+            Kind::Ready(_) => packages::for_loose_file(&source.path(), &Features::default()),
+        }
     }
 
     /// An error means that the compiler could not be asked.
     pub fn build(&self, source: &Source, debug: bool) -> Result<Build> {
         let built = match &source.kind {
-            Kind::Ready(name) => {
-                // The PATH is searched once, and not for each case.
-                let found = toolchain::locate(name)
-                    .filter(|path| !name.contains('/') && path.is_absolute());
-                Ok(Build::ready(Program::new(found.unwrap_or(name.into())), Inputs::default()))
+            Kind::Ready(name) => Ok(find_program(name, source)),
+            Kind::Target(target) => self.planner.build(&self.cache, target, debug),
+            Kind::Files(files) => {
+                let (path, has_features) = (source.path(), !files.features.names.is_empty());
+                let is_rust = path.extension().is_some_and(|end| end == "rs");
+                if !is_rust && files.features != Features::default() {
+                    self.warn(format!(
+                        "features have no effect on {}: it is not Rust",
+                        source.name()
+                    ));
+                }
+                if is_rust && (has_features || packages::needs_cargo(&path)) {
+                    self.planner.build(&self.cache, &self.target(source)?, debug)
+                } else {
+                    loose::build(&self.cache, files, debug)
+                }
             }
-            Kind::Target(target) => self.planner.build(target, debug),
-            Kind::Files(_) if loose_rust::needs_cargo(&source.path()) => {
-                self.planner.build(&self.target(source)?, debug)
-            }
-            Kind::Files(files) => languages::build(files, debug),
         };
         judge_runner::signals::yield_to_signal();
         let mut build = built?;
@@ -144,26 +155,55 @@ impl<'a> Builder<'a> {
         let (program, inputs) = match known {
             Some(known) => known,
             None => {
-                let build = self.build(source, false)?;
+                let build = self.build_helper(source)?;
                 if build.program.is_none() {
                     self.tell(Notice::Diagnostics(build.diagnostics.clone()));
+                    self.note_helper_inputs(source, &build.inputs);
+                    self.note_helper_inputs(source, &Inputs::of(source.probes()));
                 }
-                let built = (
-                    build.compiled(&source.name())?.within(Limits::default().relaxed()),
-                    build.inputs,
-                );
-                locked(&self.helpers).insert(key, built.clone());
-                built
+                let program = build.compiled(&source.name())?.within(Limits::default().relaxed());
+                locked(&self.helpers).insert(key, (program.clone(), build.inputs.clone()));
+                (program, build.inputs)
             }
         };
+        self.note_helper_inputs(source, &inputs);
+        Ok(program)
+    }
+
+    /// A referee in a problem's folder may be written for the edition and the crates of a loose
+    /// file, which its package need not have.
+    fn build_helper(&self, source: &Source) -> Result<Build> {
+        let build = self.build(source, false)?;
+        let is_undeclared = source.target().is_some_and(|target| target.built_like.is_some());
+        if build.program.is_some() || !is_undeclared {
+            return Ok(build);
+        }
+        let loose = Source { kind: Source::loose(&source.path()).kind, ..source.clone() };
+        Ok(self.build(&loose, false).ok().filter(|other| other.program.is_some()).unwrap_or(build))
+    }
+
+    fn note_helper_inputs(&self, source: &Source, inputs: &Inputs) {
         // A package is watched as a whole, and its unpacked files do not last.
         if !matches!(&source.kind, Kind::Files(files) if files.is_packaged) {
-            locked(&self.helper_inputs).merge(&inputs);
+            locked(&self.helper_inputs).merge(inputs);
         }
-        Ok(program)
     }
 
     pub fn take_helper_inputs(&self) -> Inputs {
         std::mem::take(&mut locked(&self.helper_inputs))
     }
+}
+
+/// A command that needs no build.
+fn find_program(name: &str, source: &Source) -> Build {
+    // The PATH is searched once, and not for each case.
+    let found = toolchain::locate(name).filter(|path| !name.contains('/') && path.is_absolute());
+    let mut program = Program::new(found.unwrap_or(name.into()));
+    let mut scripts = source.named_files();
+    scripts.retain(|file| python::is_script(file));
+    if !scripts.is_empty() {
+        // Python would trust a compiled module that is edited within the same second.
+        program = program.with_variable("PYTHONDONTWRITEBYTECODE", "1");
+    }
+    Build::ready(program, Inputs::of(scripts.iter().flat_map(|script| python::imports(script))))
 }

@@ -2,130 +2,198 @@
 //!
 //! Cargo's answer is kept as a plan, and while the plan holds, a build is one run of rustc or none.
 
-use super::cargo::{Plan, ask_cargo};
-use super::slot::Slot;
-use super::{Build, locked, toolchain};
+use super::cache::{Cache, Compilation, Request};
+use super::diagnostics::Diagnostics;
+use super::outcome::Build;
+use super::plan::Plan;
+use super::rustc::read_by_rustc;
+use super::{cargo, toolchain};
 use crate::store::{self, hash, name_for};
-use crate::{Inputs, Target, shown};
+use crate::{Features, Probe, Target, shown};
 use anyhow::{Result, anyhow, ensure};
 use judge_harness::Program;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::path::PathBuf;
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 /// Cargo is first asked about this many targets, and then about as many as have been planned.
 const FIRST_BATCH: usize = 16;
 
-/// A plan, none if a library does not compile, or why Cargo could not start.
-type Answer = Result<Option<Plan>, String>;
-
 #[derive(Default)]
 pub struct Planner {
+    /// By workspace.
     toolchains: Mutex<HashMap<PathBuf, u64>>,
-    waiting: Mutex<Vec<(Target, bool)>>,
-    /// By the targets' folders. It is held while Cargo runs.
-    answers: Mutex<HashMap<PathBuf, Answer>>,
+    /// It is held while Cargo runs.
+    queue: Mutex<Queue>,
 }
 
-fn folder(target: &Target, debug: bool) -> PathBuf {
-    let identity = name_for((&target.manifest, target.is_example, debug));
+#[derive(Default)]
+struct Queue {
+    /// The targets that are to be built, each with whether it is for `--debug`.
+    expected: Vec<(Target, bool)>,
+    /// By a plan's file, what came of asking ahead: a plan, none if a library does not compile, or
+    /// why Cargo could not start. Each is used once.
+    answers: HashMap<PathBuf, Result<Option<Plan>, String>>,
+    planned: usize,
+}
+
+fn build_folder(target: &Target, debug: bool) -> PathBuf {
+    let identity = name_for((&target.manifest, &target.path, &target.features, debug));
     target.store.join("programs").join(format!("{}-{identity}", target.name))
+}
+
+/// All the undeclared files of a package share one plan.
+fn plan_file(target: &Target, debug: bool) -> PathBuf {
+    let (declared, is_undeclared) = (target.declared(), target.built_like.is_some());
+    let identity = name_for((&target.manifest, &declared, is_undeclared, &target.features, debug));
+    target.store.join("plans").join(format!("{}-{identity}.json", declared.name))
+}
+
+/// Targets that share a command lend each other their dependencies' features, and must not have
+/// the same name.
+fn can_share_command(first: &Target, second: &Target) -> bool {
+    let is_plain = |target: &Target| !target.is_example && target.features == Features::default();
+    first.dependencies == second.dependencies && is_plain(first) && is_plain(second)
 }
 
 impl Planner {
     pub fn expect(&self, target: &Target, debug: bool) {
-        locked(&self.waiting).push((target.clone(), debug));
+        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        queue.expected.push((target.clone(), debug));
     }
 
     pub fn plan_all<'a>(&self, targets: impl Iterator<Item = &'a Target>) -> Result<()> {
         let targets = Vec::from_iter(targets);
-        for batch in targets.chunk_by(|a, b| a.dependencies == b.dependencies) {
-            self.make_plans(batch, false)?;
+        for batch in targets.chunk_by(|a, b| can_share_command(a, b) && a.name != b.name) {
+            self.ask_cargo(batch, false)?;
         }
         Ok(())
     }
 
-    pub fn build(&self, target: &Target, debug: bool) -> Result<Build> {
+    pub fn build(&self, cache: &Cache, target: &Target, debug: bool) -> Result<Build> {
         let fix = "add that file, or move the folder out or delete it";
         ensure!(target.path.exists(), "{} is missing; {fix}", shown(&target.path));
-        let Some(plan) = self.plan(target, debug)? else {
-            return Ok(Build {
-                program: None,
-                diagnostics: String::new(),
-                inputs: Inputs::default(),
-            });
+        let Some(stored) = self.stored_plan(target, debug) else {
+            let plan = self.new_plan(target, debug)?;
+            return plan.map_or(Ok(Build::default()), |plan| compile(cache, target, debug, &plan));
         };
-        let key = hash((&plan.recipe, plan.toolchain, &plan.tools));
-        let known = vec![target.path.clone()];
-        let slot = Slot { folder: folder(target, debug), key, base: &plan.recipe.folder, known };
-        let mut product = slot.fill(|products| Ok(plan.recipe.command(products)))?;
-        product.inputs.merge(&plan.sources);
-        let executable = product.folder.map(|folder| folder.join(plan.recipe.product()));
-        // Whoever runs it from Cargo's usual place must not get an older one.
-        if let Some((executable, place)) = executable.as_ref().zip(plan.usual_place)
-            && fs::read(&place).ok() != fs::read(executable).ok()
-        {
-            let _ = fs::remove_file(&place);
-            let _ = fs::copy(executable, place);
+        let build = compile(cache, target, debug, &stored);
+        if build.as_ref().is_ok_and(|build| build.program.is_some()) {
+            return build;
         }
-        Ok(Build {
-            program: executable.map(Program::new),
-            diagnostics: product.diagnostics,
-            inputs: product.inputs,
-        })
+        // The stored command may be at fault, and not the program, so Cargo has the last word.
+        match self.new_plan(target, debug) {
+            Ok(Some(plan)) if plan.key() != stored.key() => compile(cache, target, debug, &plan),
+            Ok(None) => Ok(Build::default()),
+            _ => build,
+        }
     }
 
     fn toolchain(&self, target: &Target) -> u64 {
         let root = &target.workspace.root;
-        *locked(&self.toolchains).entry(root.clone()).or_insert_with(|| toolchain::rust(root))
-    }
-
-    fn make_plans(&self, targets: &[&Target], debug: bool) -> Result<Vec<Option<Plan>>> {
-        let plans = ask_cargo(targets, debug, self.toolchain(targets[0]))?;
-        for (target, plan) in targets.iter().zip(&plans).filter(|(_, plan)| plan.is_some()) {
-            let _ = store::write(&folder(target, debug).join("plan.json"), plan);
-        }
-        Ok(plans)
+        let mut known = self.toolchains.lock().unwrap_or_else(PoisonError::into_inner);
+        *known.entry(root.clone()).or_insert_with(|| toolchain::rust(root))
     }
 
     fn stored_plan(&self, target: &Target, debug: bool) -> Option<Plan> {
-        store::read(&folder(target, debug).join("plan.json")).filter(|plan: &Plan| {
-            !plan.has_build_script
-                && plan.toolchain == self.toolchain(target)
-                && [&plan.sources, &plan.tools, &plan.circumstances]
-                    .iter()
-                    .all(|inputs| inputs.is_current())
-        })
+        let plan: Plan = store::read(&plan_file(target, debug))?;
+        plan.is_current(self.toolchain(target)).then_some(plan)
     }
 
-    fn plan(&self, target: &Target, debug: bool) -> Result<Option<Plan>> {
-        if let Some(plan) = self.stored_plan(target, debug) {
-            return Ok(Some(plan));
+    /// `None` if a library does not compile, which Cargo has shown.
+    fn new_plan(&self, target: &Target, debug: bool) -> Result<Option<Plan>> {
+        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let file = plan_file(target, debug);
+        if let Some(answer) = queue.answers.remove(&file) {
+            return answer.map_err(|cause| anyhow!(cause));
         }
-        let mut answers = locked(&self.answers);
-        if !answers.contains_key(&folder(target, debug)) {
-            // Targets with other dependencies would lend each other features.
-            let is_companion = |(other, is_debug): &mut (Target, bool)| {
-                (*is_debug, other.dependencies, other.is_example)
-                    == (debug, target.dependencies, false)
-                    && !target.is_example
-                    && folder(other, debug) != folder(target, debug)
-                    && !answers.contains_key(&folder(other, debug))
-            };
-            let mut waiting = locked(&self.waiting);
-            let companions = waiting.extract_if(.., is_companion).map(|(other, _)| other);
-            let companions = companions
-                .filter(|other| other.path.exists() && self.stored_plan(other, debug).is_none());
-            let companions = Vec::from_iter(companions.take(answers.len().max(FIRST_BATCH)));
-            let batch = Vec::from_iter([target].into_iter().chain(&companions));
-            let plans = self.make_plans(&batch, debug).map_err(|cause| format!("{cause:#}"));
-            for (index, target) in batch.iter().enumerate() {
-                let answer =
-                    plans.as_ref().map(|plans| plans[index].clone()).map_err(String::clone);
-                answers.insert(folder(target, debug), answer);
+        let companions = self.take_companions(&mut queue, target, debug);
+        let batch = Vec::from_iter([target].into_iter().chain(&companions));
+        queue.planned += batch.len();
+        let plans = match self.ask_cargo(&batch, debug) {
+            Ok(plans) => plans,
+            Err(cause) => {
+                // If the fault is only one target's, each is asked about alone.
+                if !companions.is_empty() && cargo::can_resolve(target) {
+                    return Ok(self.ask_cargo(&[target], debug)?.remove(0));
+                }
+                let failure = |other| (plan_file(other, debug), Err(format!("{cause:#}")));
+                queue.answers.extend(companions.iter().map(failure));
+                return Err(cause);
             }
-        }
-        answers[&folder(target, debug)].clone().map_err(|cause| anyhow!(cause))
+        };
+        let mut plans = plans.into_iter();
+        let own = plans.next().flatten();
+        let files = companions.iter().map(|other| plan_file(other, debug));
+        queue.answers.extend(files.zip(plans.map(Ok)));
+        Ok(own)
     }
+
+    /// The expected targets that need a plan too, and that Cargo can take with this one.
+    fn take_companions(&self, queue: &mut Queue, target: &Target, debug: bool) -> Vec<Target> {
+        let is_it = |(other, is_debug): &(Target, bool)| {
+            *is_debug == debug && other.manifest == target.manifest && other.path == target.path
+        };
+        // One that is built again may have had its manifest edited since it was read.
+        let Some(index) = queue.expected.iter().position(is_it) else { return Vec::new() };
+        queue.expected.remove(index);
+        let mut names = HashSet::from([target.name.clone()]);
+        let fits = |(other, is_debug): &mut (Target, bool)| {
+            *is_debug == debug
+                && can_share_command(target, other)
+                && names.insert(other.name.clone())
+        };
+        let others = queue.expected.extract_if(.., fits).map(|(other, _)| other);
+        let others =
+            others.filter(|other| other.path.exists() && self.stored_plan(other, debug).is_none());
+        others.take(queue.planned.max(FIRST_BATCH)).collect()
+    }
+
+    fn ask_cargo(&self, targets: &[&Target], debug: bool) -> Result<Vec<Option<Plan>>> {
+        let toolchain = self.toolchain(targets[0]);
+        let answer = cargo::ask(targets, debug)?;
+        let plan = |(target, recipe): (&&Target, &Option<_>)| {
+            let plan = Plan::new(target, targets, recipe.clone()?, &answer, toolchain);
+            // If it cannot be kept, Cargo is asked again next time.
+            let _ = store::write(&plan_file(target, debug), &plan);
+            Some(plan)
+        };
+        Ok(targets.iter().zip(&answer.recipes).map(plan).collect())
+    }
+}
+
+fn compile(cache: &Cache, target: &Target, debug: bool, plan: &Plan) -> Result<Build> {
+    let recipe = match &target.built_like {
+        Some(binary) => plan.recipe.for_other_file(&binary.path, &target.path)?,
+        None => plan.recipe.clone(),
+    };
+    let request = Request {
+        folder: &build_folder(target, debug),
+        key: hash((plan.key(), &recipe)),
+        base: &recipe.folder,
+        probes: vec![Probe::Contents(target.path.clone())],
+    };
+    let mut diagnostics = Diagnostics::default();
+    let run_rustc = |products: &Path| {
+        let compilation = Compilation::run(&mut recipe.command(products), &recipe.folder)?;
+        diagnostics = Diagnostics::parse(&compilation.diagnostics);
+        let probes = read_by_rustc(products, recipe.crate_name(), &recipe.folder)?;
+        Ok(Compilation { diagnostics: diagnostics.text.clone(), probes, ..compilation })
+    };
+    let program = |products: &Path| Ok(Program::new(products.join(recipe.crate_name())));
+    let mut build = cache.build(request, run_rustc, program)?;
+    build.inputs.merge(&plan.inputs());
+    build.missing_crates = diagnostics.missing_crates;
+    build.lacks_only_crates = !build.missing_crates.is_empty() && !diagnostics.has_other_errors;
+
+    // Whoever runs it from Cargo's usual place must not get an older one.
+    let place = plan.usual_place.as_ref().filter(|_| !debug && target.built_like.is_none());
+    if let Some((program, place)) = build.program.as_ref().zip(place)
+        && fs::read(place).ok() != fs::read(&program.command.path).ok()
+    {
+        let _ = fs::remove_file(place);
+        let _ = fs::copy(&program.command.path, place);
+    }
+    Ok(build)
 }

@@ -1,5 +1,6 @@
 //! The very command by which Cargo would compile a program, caught so that it can be run directly.
 
+use super::toolchain::locate;
 use crate::Probe;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -13,8 +14,8 @@ pub const WRAPPER: &str = r#"#!/bin/sh
 { printf '%s\0' "$(pwd -P)" "$#" "$@" && env -0; } >"$JUDGE_RECIPES/$CARGO_PKG_NAME.$CARGO_BIN_NAME"
 "#;
 
-/// Variables that held only for that one run of Cargo or of the wrapper.
-const PASSING: [&str; 9] = [
+/// Variables that hold only for that one run of Cargo or of the wrapper.
+const TEMPORARY: [&str; 9] = [
     "CARGO_MAKEFLAGS",
     "MAKEFLAGS",
     "MFLAGS",
@@ -59,7 +60,7 @@ impl Recipe {
         }
 
         let is_new = |&(name, value): &(&str, &str)| {
-            !PASSING.contains(&name)
+            !TEMPORARY.contains(&name)
                 && env::var_os(name).is_none_or(|ours| ours.to_string_lossy() != value)
         };
         let variables = words.filter_map(|word| word.split_once('=')).filter(is_new);
@@ -73,18 +74,14 @@ impl Recipe {
         self.arguments.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1].as_str())
     }
 
-    /// The name of the file that it makes.
-    pub fn product(&self) -> &str {
+    /// Also the name of the program's file.
+    pub fn crate_name(&self) -> &str {
         self.values("--crate-name").next().unwrap_or_default()
     }
 
-    /// The compiler and the compiled libraries.
-    pub fn tools(&self) -> Vec<Probe> {
-        let libraries = self.values("--extern").filter_map(|value| Some(value.split_once('=')?.1));
-        libraries
-            .chain([&*self.compiler])
-            .map(|path| Probe::Stamp(self.folder.join(path)))
-            .collect()
+    pub fn compiler(&self) -> Option<PathBuf> {
+        let is_path = self.compiler.contains('/');
+        if is_path { Some(self.folder.join(&self.compiler)) } else { locate(&self.compiler) }
     }
 
     /// The user's own values of the variables that Cargo set, from which it may have made them.
@@ -92,9 +89,31 @@ impl Recipe {
         self.variables.iter().map(|(name, _)| Probe::Variable(name.clone()))
     }
 
+    /// Makes the command for the tests of the binary in `main` into one for the program in `file`.
+    pub fn for_other_file(&self, main: &Path, file: &Path) -> Result<Self> {
+        let main = fs_err::canonicalize(main)?;
+        let is_main =
+            |word: &String| self.folder.join(word).canonicalize().is_ok_and(|it| it == main);
+        let mut arguments = self.arguments.clone();
+        let index = arguments.iter().position(is_main);
+        let index = index.context("Cargo's command for the package names no source")?;
+        let file = file.strip_prefix(&self.folder).unwrap_or(file);
+        let text =
+            file.to_str().with_context(|| format!("rustc cannot take {}", file.display()))?;
+        arguments[index] =
+            if text.starts_with(['-', '@']) { format!("./{text}") } else { text.into() };
+        arguments.retain(|argument| argument != "--test");
+        // A binary with `harness = false` has this in place of `--test`.
+        if let Some(index) = arguments.windows(2).position(|pair| pair == ["--cfg", "test"]) {
+            arguments.drain(index..index + 2);
+        }
+        Ok(Recipe { arguments, ..self.clone() })
+    }
+
     pub fn command(&self, products: &Path) -> Command {
         let mut command = Command::new(&self.compiler);
-        command.args(&self.arguments).arg("--color=always").arg("--out-dir").arg(products);
+        command.args(&self.arguments).arg("--out-dir").arg(products);
+        command.args(["--error-format=json", "--json=diagnostic-rendered-ansi"]);
         command.envs(self.variables.iter().cloned());
         command
     }

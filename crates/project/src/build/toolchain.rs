@@ -1,5 +1,6 @@
 //! Tells one compiler and its configuration from another, without starting it where that can be.
 
+use crate::inputs::rustup_home;
 use crate::store::hash;
 use crate::{Inputs, Probe};
 use std::env;
@@ -12,9 +13,6 @@ use std::process::{Command, Stdio};
 const RELEVANT: [&str; 2] = ["CARGO", "RUST"];
 const HARMLESS: [&str; 5] =
     ["CARGO_TERM_", "CARGO_MAKEFLAGS", "RUST_BACKTRACE", "RUST_LOG", "RUST_TEST_"];
-/// Files that Cargo or rustup looks for in a folder and in all above it.
-const CONFIGURATION: [&str; 4] =
-    [".cargo/config.toml", ".cargo/config", "rust-toolchain.toml", "rust-toolchain"];
 
 /// Where a program of that name or path would be found.
 pub fn locate(program: impl AsRef<OsStr>) -> Option<PathBuf> {
@@ -40,26 +38,16 @@ pub fn rust(folder: &Path) -> u64 {
         RELEVANT.iter().any(starts) && !HARMLESS.iter().any(starts)
     }));
     variables.sort();
-    let home = |variable, usual| {
-        env::var_os(variable)
-            .map_or_else(|| env::home_dir().unwrap_or_default().join(usual), PathBuf::from)
-    };
-    let (cargo_home, rustup_home) = (home("CARGO_HOME", ".cargo"), home("RUSTUP_HOME", ".rustup"));
-    let nearby = folder.ancestors().flat_map(|folder| CONFIGURATION.map(|name| folder.join(name)));
-    let shared = [
-        cargo_home.join("config.toml"),
-        cargo_home.join("config"),
-        rustup_home.join("settings.toml"),
-    ];
-    let files = Inputs::of(nearby.chain(shared).filter(|file| file.exists()).map(Probe::Contents));
+    let files = Probe::Configuration(folder.into()).read();
 
     let rustc = env::var_os("RUSTC").unwrap_or("rustc".into());
     let wrappers = env::var_os("RUSTC_WRAPPER").map(identity);
-    let number =
+    let inode =
         |program: &OsStr| locate(program)?.metadata().ok().map(|file| (file.dev(), file.ino()));
-    let version = if number(&rustc).is_some() && number(&rustc) == number("rustup".as_ref()) {
+    let version = if inode(&rustc).is_some() && inode(&rustc) == inode("rustup".as_ref()) {
         // Asking through rustup would take longer than all the rest of a check.
-        let toolchains = rustup_home.join("toolchains").read_dir().into_iter().flatten().flatten();
+        let toolchains =
+            rustup_home().join("toolchains").read_dir().into_iter().flatten().flatten();
         hash(Inputs::of(
             toolchains.map(|toolchain| Probe::Stamp(toolchain.path().join("bin/rustc"))),
         ))

@@ -1,7 +1,6 @@
 //! A cargo-compete package: one contest, with a binary for each problem.
 
 use crate::history::History;
-use crate::store::{cache_folder, name_for};
 use crate::workspace::{Member, read_toml};
 use crate::{Definition, Entry, Listing, Workspace, shown};
 use anyhow::{Context, Result, bail};
@@ -28,10 +27,9 @@ pub fn load(member: &Member, workspace: &Arc<Workspace>) -> Vec<Entry> {
             let link = &entry["problem"];
             let url = link.as_str().or(link["url"].as_str()).map(String::from);
             let name = format!("{contest}/{alias}");
-            let problem = cache_folder().and_then(|cache| {
-                let store = cache.join("workspaces").join(name_for(&workspace.root));
-                let mut problem =
-                    Definition::bare(member.target(workspace, binary, is_example, store.clone()));
+            let problem = workspace.store_in_cache().and_then(|store| {
+                let target = member.target(workspace, binary, is_example, store.clone());
+                let mut problem = Definition::bare(target.into());
                 let suite = suite_path(member, &contest, alias, binary)?;
                 problem.cases = Some(suite.with_extension(""));
                 problem.settings.package = Some(suite);

@@ -19,14 +19,23 @@ pub fn load(name: &str, path: &Path, mut around: Vec<Definition>) -> Result<Defi
     else {
         return loose::load(name);
     };
-    let is_module = path.extension().is_some_and(|end| end == "rs")
-        && path.starts_with(folder_of(&problem.solution.path()))
-        && !fs_err::read_to_string(path)?.contains("fn main");
-    if is_module {
+    let solution = Source::file(path)?;
+    if is_module(&solution, &problem.solution)? {
         return Ok(problem);
     }
-    let mut helpers = problem.reference.iter().chain(&problem.generator);
-    let solution = helpers.find(|source| source.path() == path).cloned();
-    let solution = solution.map_or_else(|| Source::file(path), Ok)?;
     Ok(Definition { name: name.into(), ..problem.solved_by(solution) })
+}
+
+/// Whether `file` lies among the sources of `solution`, and is no program of its own.
+fn is_module(file: &Source, solution: &Source) -> Result<bool> {
+    let Some(file) = file.target().filter(|target| target.built_like.is_some()) else {
+        return Ok(false);
+    };
+    let is_among_sources = file.path.starts_with(folder_of(&solution.path()))
+        || file.path.starts_with(file.manifest.with_file_name("src"));
+    // Its `main` may come from a macro or an import, so the word alone counts.
+    let text = fs_err::read_to_string(&file.path)?;
+    let code = text.lines().filter_map(|line| line.split("//").next());
+    let is_gap = |symbol: char| !symbol.is_alphanumeric() && symbol != '_';
+    Ok(is_among_sources && !code.flat_map(|line| line.split(is_gap)).any(|word| word == "main"))
 }

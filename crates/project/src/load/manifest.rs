@@ -2,7 +2,7 @@
 
 use crate::history::History;
 use crate::workspace::Member;
-use crate::{Definition, Entry, Role, Settings, Workspace, shown};
+use crate::{Definition, Entry, Role, Settings, Source, Workspace, shown};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -19,13 +19,12 @@ pub fn read(member: &Member, workspace: &Arc<Workspace>) -> Result<Definition> {
     let table = member.metadata("judge").and_then(Value::as_object);
     let mut table = table.context("it must be a table")?.clone();
     let name = member.name();
-    let target =
-        |name: &str, is_example| member.target(workspace, name, is_example, workspace.store());
     let example = |role: Role| {
-        Some(target(&format!("{name}-{}", role.word()), true))
-            .filter(|source| source.path().exists())
+        let name = format!("{name}-{}", role.word());
+        let example = member.target(workspace, &name, true, workspace.store());
+        example.path.exists().then(|| example.into())
     };
-    let solution = target(name, false);
+    let solution = Source::from(member.main_target(workspace)?);
     let history = History {
         folder: workspace.root.join(".judge"),
         problem: name.into(),

@@ -1,6 +1,6 @@
 //! The limits that the kernel enforces, and how a new process takes them on.
 
-use crate::affinity;
+use crate::{affinity, mark};
 use rustix::process::{self as system, Resource, Rlimit};
 use std::io;
 
@@ -33,6 +33,7 @@ fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
 
 /// What the new process does before it becomes the program.
 pub fn confine(bounds: Bounds) -> io::Result<()> {
+    mark::set()?;
     if !bounds.is_attached {
         system::setsid()?;
         adopt_orphans();

@@ -1,37 +1,16 @@
 //! What a program is made from.
 
+mod target;
+
+pub use target::{Features, Target};
+
 use crate::build::languages::Language;
 use crate::files::folder_of;
-use crate::{Probe, Workspace, shown};
+use crate::{Probe, shown};
 use anyhow::{Context, Result};
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
-use std::sync::Arc;
-
-/// A binary or an example of a Cargo package.
-#[derive(Clone, Debug)]
-pub struct Target {
-    pub workspace: Arc<Workspace>,
-    pub manifest: PathBuf,
-    pub package: String,
-    pub name: String,
-    pub is_example: bool,
-    pub edition: u16,
-    /// Its main file.
-    pub path: PathBuf,
-    /// The same for packages with the same dependencies, which Cargo can take together.
-    pub(crate) dependencies: u64,
-    /// Where its builds are kept.
-    pub(crate) store: PathBuf,
-}
-
-impl Target {
-    /// An error from Cargo, or else the member that keeps Cargo from reading the workspace.
-    pub fn explain(&self, error: impl Into<anyhow::Error>) -> anyhow::Error {
-        self.workspace.find_fault().map_or(error.into(), anyhow::Error::msg)
-    }
-}
 
 /// Source files outside Cargo.
 #[derive(Clone, Debug)]
@@ -43,11 +22,12 @@ pub(crate) struct Files {
     pub headers: PathBuf,
     /// A package's program is known by its contents, as it may be unpacked anywhere.
     pub is_packaged: bool,
+    pub features: Features,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Kind {
-    Target(Target),
+    Target(Box<Target>),
     Files(Files),
     /// A program's name or path.
     Ready(String),
@@ -67,16 +47,42 @@ impl From<Kind> for Source {
     }
 }
 
+impl From<Target> for Source {
+    fn from(target: Target) -> Self {
+        Kind::Target(target.into()).into()
+    }
+}
+
 impl Source {
+    /// A Rust file is built with its Cargo package if that knows it, or is a problem's.
     pub(crate) fn file(path: &Path) -> Result<Self> {
         let path = path::absolute(path)?;
-        let (base, path) = (folder_of(&path).into(), path.file_name().unwrap_or_default().into());
-        Ok(Kind::Files(Files { base, path, headers: ".".into(), is_packaged: false }).into())
+        let is_rust = path.extension().is_some_and(|end| end == "rs");
+        let target = if is_rust && path.is_file() { Target::of_file(&path)? } else { None };
+        Ok(target.map_or_else(|| Source::loose(&path), Source::from))
+    }
+
+    /// The file at an absolute path, built on its own wherever it lies.
+    pub(crate) fn loose(path: &Path) -> Self {
+        let (base, path) = (folder_of(path).into(), path.file_name().unwrap_or_default().into());
+        let (headers, features) = (".".into(), Features::default());
+        Kind::Files(Files { base, path, headers, is_packaged: false, features }).into()
     }
 
     pub(crate) fn packaged(base: &Path, path: impl Into<PathBuf>, headers: &str) -> Self {
         let (base, path, headers) = (base.into(), path.into(), headers.into());
-        Kind::Files(Files { base, path, headers, is_packaged: true }).into()
+        let features = Features::default();
+        Kind::Files(Files { base, path, headers, is_packaged: true, features }).into()
+    }
+
+    /// Only Rust has features. Building a file in another language with some gives a warning.
+    pub fn with_features(mut self, features: &Features) -> Self {
+        match &mut self.kind {
+            Kind::Target(target) => target.features = features.clone(),
+            Kind::Files(files) => files.features = features.clone(),
+            Kind::Ready(_) => {}
+        }
+        self
     }
 
     /// Splits a CMD into words as a shell would. If the first is a source file, that is built.
@@ -119,25 +125,20 @@ impl Source {
         }
     }
 
+    /// The files that its command names. Any word may be one, even if it does not exist yet.
+    pub(crate) fn named_files(&self) -> Vec<PathBuf> {
+        let folder = self.folder.as_deref().unwrap_or("".as_ref());
+        let is_packaged = matches!(&self.kind, Kind::Files(files) if files.is_packaged);
+        let main = (!is_packaged).then(|| self.path());
+        let words = main.into_iter().chain(self.arguments.iter().map(PathBuf::from));
+        let paths = words.filter_map(|word| path::absolute(folder.join(word)).ok());
+        paths.filter(|path| !path.is_dir()).collect()
+    }
+
     /// What to watch for a save, as far as that is known without a build.
     pub fn probes(&self) -> Vec<Probe> {
-        let folder = self.folder.as_deref().unwrap_or("".as_ref());
-        // Any word of a command may be a file that it reads, even one that does not exist yet.
-        let word = |word: &String| {
-            let path = path::absolute(folder.join(word)).ok().filter(|path| !path.is_dir())?;
-            Some(Probe::Stamp(path))
-        };
-        let own = match &self.kind {
-            Kind::Target(target) => {
-                let folders = target.workspace.source_folders(folder_of(&target.manifest));
-                let root = Probe::Stamp(target.workspace.root.join("Cargo.toml"));
-                folders.into_iter().map(Probe::Sources).chain([root]).collect()
-            }
-            Kind::Files(files) if files.is_packaged => Vec::new(),
-            Kind::Files(_) => vec![Probe::Stamp(self.path())],
-            Kind::Ready(name) => Vec::from_iter(word(name)),
-        };
-        own.into_iter().chain(self.arguments.iter().filter_map(word)).collect()
+        let named = self.named_files().into_iter().map(Probe::Stamp);
+        named.chain(self.target().into_iter().flat_map(Target::probes)).collect()
     }
 }
 

@@ -1,0 +1,89 @@
+//! Source files to build outside Cargo, with the tool that is to build them.
+
+use super::cache::{Cache, Request};
+use super::toolchain;
+use crate::Probe;
+use crate::store::hash;
+use std::env;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub struct Job<'a> {
+    pub cache: &'a Cache,
+    /// Where its builds are kept.
+    pub folder: PathBuf,
+    /// Where the compiler runs.
+    pub base: &'a Path,
+    /// All the program's files; those that are in its language; and the one that it starts in.
+    pub files: &'a [PathBuf],
+    pub sources: &'a [PathBuf],
+    pub main: &'a Path,
+    /// A folder of headers, relative to `base`.
+    pub headers: &'a Path,
+    pub tool: Tool,
+    /// Ours, which come before the user's so that those win.
+    pub flags: Vec<&'static str>,
+}
+
+/// A compiler or an interpreter as the user names it, such as `ccache g++ -std=gnu++23`.
+pub struct Tool {
+    pub path: PathBuf,
+    /// What a launcher such as ccache takes, up to the compiler's name.
+    pub arguments: Vec<String>,
+    pub flags: Vec<String>,
+}
+
+impl Tool {
+    /// The error is the name of a program that is not installed.
+    pub fn find(usual: &str, variable: &str, flags_variable: Option<&str>) -> Result<Self, String> {
+        let mut words = words_of(variable);
+        let name = if words.is_empty() { usual.into() } else { words.remove(0) };
+        let path = toolchain::locate(&name).ok_or(name)?;
+        // A launcher may have flags of its own, as in `nice -n 5 g++ -O0`.
+        let is_compiler = |index: &usize| {
+            let name = words[*index].rsplit('/').next().unwrap_or_default();
+            ["cc", "++", "clang", usual].iter().any(|part| name.contains(part))
+                && (*index == 0 || words[index - 1] != "-x")
+                && toolchain::locate(&words[*index]).is_some()
+        };
+        let compiler = (0..words.len()).find(is_compiler).unwrap_or(0);
+        let first_flag =
+            (compiler..words.len()).find(|&index| words[index].starts_with(['-', '@']));
+        let mut flags = words.split_off(first_flag.unwrap_or(words.len()));
+        flags.extend(flags_variable.map(words_of).unwrap_or_default());
+        Ok(Tool { path, arguments: words, flags })
+    }
+}
+
+/// A variable's value, split as a shell would unless it is one file's path.
+fn words_of(variable: &str) -> Vec<String> {
+    let text = env::var(variable).unwrap_or_default();
+    if Path::new(&text).is_file() { vec![text] } else { shlex::split(&text).unwrap_or(vec![text]) }
+}
+
+impl Job<'_> {
+    /// The tool with our flags, to which the user's are still to be added.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.tool.path);
+        command.args(&self.tool.arguments).args(&self.flags);
+        command
+    }
+
+    /// `more` is whatever else decides the result, in this language.
+    pub fn request(&self, more: impl Hash) -> Request<'_> {
+        let Tool { path, arguments, flags } = &self.tool;
+        let launched = Vec::from_iter(arguments.iter().map(toolchain::identity));
+        let key = hash((toolchain::identity(path), launched, arguments, &self.flags, flags, more));
+        // A flag may name a file, such as a library or `@more-flags.txt`.
+        let named = flags.iter().map(|flag| self.base.join(flag.trim_start_matches('@')));
+        let files = self.files.iter().cloned().chain(named.filter(|path| path.is_file()));
+        let probes = files.map(Probe::Contents).collect();
+        Request { folder: &self.folder, key, base: self.base, probes }
+    }
+
+    /// Short paths read better in messages, and one that starts with `./` cannot pass for a flag.
+    pub fn relative(&self, file: &Path) -> PathBuf {
+        file.strip_prefix(self.base).map_or(file.into(), |inner| Path::new(".").join(inner))
+    }
+}
