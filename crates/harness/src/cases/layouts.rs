@@ -123,17 +123,14 @@ impl<'a> Name<'a> {
             || self.extension == "txt" && is_among_inputs
     }
 
-    pub fn is_numbered(&self) -> bool {
-        self.stem.contains(|symbol: char| symbol.is_ascii_digit())
-    }
-
     /// Whether it is an input if its folder holds no answers.
     pub fn may_be_lone_input(&self) -> bool {
         let stem = self.stem.to_ascii_lowercase();
         let is_text = matches!(self.extension.as_str(), "txt" | "dat")
-            || self.extension.is_empty() && self.is_numbered()
+            || self.extension.is_empty() && stem.contains(char::is_numeric)
             || self.extension.parse::<u32>().is_ok();
-        is_text && !NOT_INPUTS.split(' ').any(|other| other == stem)
+        let is_cargo_output = self.folder.split('/').any(|part| part == "target");
+        is_text && !is_cargo_output && !NOT_INPUTS.split(' ').any(|other| other == stem)
     }
 
     pub fn looks_like_answer(&self) -> bool {

@@ -15,6 +15,10 @@ use std::{fs, io};
 const SKIPPED_FOLDERS: [&str; 4] =
     ["invalid_input", "invalid_inputs", "invalid_output", "valid_output"];
 
+/// The tool saves cases under these names, as in `stress-1`. Adding one to a folder of nothing but
+/// inputs must not hide the rest.
+const SAVED_PREFIXES: [&str; 3] = ["my", "slow", "stress"];
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Case {
@@ -120,24 +124,17 @@ fn pair_up(files: Vec<FileEntry>, may_be_only_inputs: bool) -> Result<Survey, Er
 }
 
 /// The unused files that are inputs although nothing in their names says so, such as `0000.txt`.
-/// There are none if any answer is left over, as they may then be halves of cases.
+/// There are none if there are any answers, as they may then be notes, or halves of cases.
 fn lone_inputs(files: &[FileEntry], is_used: &[bool], cases: &[Case]) -> Vec<usize> {
     let name = |index: usize| Name::new(&files[index].name);
+    let is_saved = |case: &Case| {
+        case.name.rsplit_once('-').is_some_and(|(prefix, _)| SAVED_PREFIXES.contains(&prefix))
+    };
     let mut unused = Vec::from_iter((0..files.len()).filter(|&index| !is_used[index]));
-    if unused.iter().any(|&index| name(index).looks_like_answer()) {
-        return Vec::new();
-    }
-    // Cases that were added later, such as `stress-1.in`, must not hide the rest. But where others
-    // with the same extension have answers, one without is more likely a mistake.
-    let answered = cases.iter().filter(|case| case.answer.is_some());
-    let mut paired_extensions = Vec::from_iter(answered.map(|case| case.input.extension()));
-    paired_extensions.dedup();
-    let has_other_cases = !cases.is_empty();
+    let has_answers = cases.iter().any(|case| case.answer.is_some() && !is_saved(case))
+        || unused.iter().any(|&index| name(index).looks_like_answer());
     unused.retain(|&index| {
-        files[index].is_regular
-            && name(index).may_be_lone_input()
-            && (!has_other_cases || name(index).is_numbered())
-            && !paired_extensions.contains(&files[index].path.extension())
+        !has_answers && files[index].is_regular && name(index).may_be_lone_input()
     });
     unused
 }

@@ -225,7 +225,7 @@ fn a_folder_of_only_inputs_is_a_set_of_cases_unless_an_answer_is_left_over() {
     );
     assert_eq!(names(), ["0000", "seed1", "small"]);
     sandbox.write_all("cases", "--- stress-1.in\n--- stress-1.out");
-    assert_eq!(names(), ["0000", "seed1", "stress-1"]);
+    assert_eq!(names(), ["0000", "seed1", "small", "stress-1"]);
     sandbox.write("cases/0000.expected", "");
     assert_eq!(names(), ["stress-1"]);
     sandbox.check("cat", &[]).assert(0, &["warning", "0000.expected, 0000.txt"]);

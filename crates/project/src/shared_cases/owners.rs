@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 
 /// Cases are often named with these words, so a source of such a name owns none.
-const COMMON_WORDS: &str = "in input test tests case sample example data stress slow own";
+const COMMON_WORDS: &str = "in input test tests case sample example data stress slow my";
 
 /// All names are kept in lower case.
 #[derive(Clone, Debug)]
@@ -67,25 +67,29 @@ impl Owners {
         let own_names = named().filter(|(_, owner)| own.is_some() && **owner == own);
         let own_patterns: HashSet<String> =
             own_names.filter_map(|(name, _)| Some(pattern(name, own?))).collect();
+        let is_like_own = |name: &str, owner: &str| own_patterns.contains(&pattern(name, owner));
+        let is_contest_problem = own.is_some_and(|own| problem_index(own) == Some(own));
+        let are_all_owned = !owners.contains(&None);
+
         let (mut is_kept, mut doubtful) = (Vec::new(), Vec::new());
         for ((name, &owner), case) in named().zip(&*cases) {
-            let (keeps, is_certain) = match owner {
-                Some(_) if owner == own => (true, true),
-                Some(other) => (
-                    false,
-                    own.is_none()
-                        || own_patterns.contains(&pattern(name, other))
-                        || name.starts_with(&format!("{other}/")),
-                ),
+            let is_foreign = match owner {
+                Some(_) => owner != own,
                 // `B_input0.txt` is not for `A.py`, even while there is no `B.py`.
                 None => {
-                    let is_like_own = |index| own_patterns.contains(&pattern(name, index));
-                    let own_is_index = own.is_some_and(|own| problem_index(own) == Some(own));
-                    (!(own_is_index && problem_index(name).is_some_and(is_like_own)), false)
+                    is_contest_problem
+                        && problem_index(name).is_some_and(|index| is_like_own(name, index))
                 }
             };
-            is_kept.push(keeps);
-            doubtful.extend((!keeps && !is_certain).then(|| case.name.clone()));
+            let is_certain = owner.is_some_and(|other| {
+                is_like_own(name, other)
+                    || name.starts_with(&format!("{other}/"))
+                    || own.is_none() && are_all_owned
+            });
+            is_kept.push(!is_foreign);
+            if is_foreign && !is_certain {
+                doubtful.push(case.name.clone());
+            }
         }
         let mut is_kept = is_kept.into_iter();
         cases.retain(|_| is_kept.next() == Some(true));
@@ -148,6 +152,7 @@ mod tests {
     fn a_helper_takes_no_case_away_without_a_warning() {
         assert_eq!(kept("a test sample 1", "test1 sample-1 1"), "test1 sample-1 1");
         assert_eq!(kept("a gen", "1 gen1"), "1 gen1");
+        assert_eq!(kept("a gen big", "1 gen1 big"), "1 ?gen1 ?big");
         assert_eq!(kept("a big", "a-1 big"), "a-1 ?big");
         assert_eq!(kept("max", "max-1 small-1"), "max-1 small-1");
         assert_eq!(kept("A", "A_input0 B_input0 stress-1"), "A_input0 stress-1 ?B_input0");
