@@ -234,10 +234,13 @@ fn a_folder_of_only_inputs_is_a_set_of_cases_unless_an_answer_is_left_over() {
 #[test]
 fn a_loose_file_has_the_cases_beside_it_and_not_those_named_for_another() {
     let sandbox = Sandbox::new();
+    for (file, output) in [("A.c", 1), ("B.c", 2), ("C.c", 3), ("one/a.c", 1)] {
+        sandbox
+            .write(file, format!("int puts(const char *); int main() {{ puts(\"{output}\"); }}"));
+    }
     sandbox.write_all(
         ".",
-        "--- A.py\nprint(1)\n--- B.py\nprint(2)\n--- C.py\n\
-         --- testcases/A_input0.txt\n--- testcases/A_output0.txt\n1\n\
+        "--- testcases/A_input0.txt\n--- testcases/A_output0.txt\n1\n\
          --- testcases/B_input0.txt\n--- testcases/B_output0.txt\n2",
     );
     let names = |file: &str| {
@@ -247,18 +250,18 @@ fn a_loose_file_has_the_cases_beside_it_and_not_those_named_for_another() {
             .assert_lacks("warning")
             .column("case")
     };
-    assert_eq!([names("A.py"), names("B.py")], [["A_input0"], ["B_input0"]]);
-    sandbox.run("check C.py").assert(2, &["no cases in testcases", "other sources"]);
+    assert_eq!([names("A.c"), names("B.c")], [["A_input0"], ["B_input0"]]);
+    sandbox.run("check C.c").assert(2, &["no cases in testcases", "other sources"]);
 
     sandbox
         .write_all(".", "--- testcases/B/1.in\n--- testcases/B/1.out\n2\n--- A1.in\n--- A1.ans\n1");
-    assert_eq!([names("A.py"), names("B.py")], [["A1", "A_input0"], ["B/1", "B_input0"]]);
+    assert_eq!([names("A.c"), names("B.c")], [["A1", "A_input0"], ["B/1", "B_input0"]]);
 
-    sandbox.write_all("one", "--- a.py\nprint(1)\n--- input.txt\n--- output.txt\n1\n--- a.in");
+    sandbox.write_all("one", "--- input.txt\n--- output.txt\n1\n--- a.in");
     sandbox.write("one/a.out", "\x7fELF");
-    sandbox.run("check one/a.py").assert(0, &["1 passed", "warning: one/output.txt is taken for"]);
+    sandbox.run("check one/a.c").assert(0, &["1 passed", "warning: one/output.txt is taken for"]);
     sandbox.write_all("one", "--- in1.txt\n--- ans1.txt\n1\n--- test/2.in\n--- test/2.out\n1");
-    assert_eq!(names("one/a.py"), ["in1", "2"]);
+    assert_eq!(names("one/a.c"), ["in1", "2"]);
 }
 
 #[test]

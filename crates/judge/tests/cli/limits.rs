@@ -35,13 +35,15 @@ fn spinning_or_sleeping_too_long_is_tle_but_a_short_sleep_is_not() {
 #[test]
 fn work_that_the_kernel_does_not_count_is_still_stopped() {
     let sandbox = Sandbox::with_case("", "");
-    // The kernel keeps no account of children whose parent ignores SIGCHLD.
+    // The kernel keeps no account of children whose parent ignores SIGCHLD. The sleep uses up most
+    // of the 1.2 s that the program may run, which costs less than spinning for all of it.
     let source = r#"
         #include <signal.h>
         #include <sys/wait.h>
         #include <time.h>
         #include <unistd.h>
         int main(void) {
+            usleep(900000);
             signal(SIGCHLD, SIG_IGN);
             while (fork()) wait(0);
             while (clock() < CLOCKS_PER_SEC / 50) {}
