@@ -1,7 +1,7 @@
-//! The `std` that a solution is compiled against: the real one, but for what WebAssembly lacks.
+//! The `std` that a solution is compiled against: the real one, plus what WebAssembly lacks.
 //!
-//! This is not part of `judge-to-c`'s own build. It is compiled for `wasm32-unknown-unknown` at
-//! each translation. There is only ever one thread, which is what makes its statics sound to use.
+//! This is not part of `judge-to-c`'s own build. It is compiled for WebAssembly at each
+//! translation. There is only ever one thread, which is what makes its statics sound to use.
 
 #![allow(static_mut_refs)]
 
@@ -19,8 +19,11 @@ mod host {
         pub fn read(buffer: *mut u8, length: usize) -> usize;
         pub fn write(buffer: *const u8, length: usize);
         pub fn flush();
-        /// Extends the heap by `size` bytes of zeros, and returns where they start.
-        pub fn claim(size: usize) -> *mut u8;
+        /// These four are like `malloc`, `calloc`, `realloc` and `free`, but never return null.
+        pub fn allocate(size: usize) -> *mut u8;
+        pub fn allocate_zeroed(size: usize) -> *mut u8;
+        pub fn resize(block: *mut u8, size: usize) -> *mut u8;
+        pub fn release(block: *mut u8);
         pub fn exit(status: i32) -> !;
     }
 }

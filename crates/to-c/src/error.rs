@@ -10,17 +10,18 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The compiler's first errors.
-    #[error("the solution does not compile for WebAssembly, where `usize` has 32 bits:\n{0}")]
+    #[error("the solution does not compile for WebAssembly:\n{0}")]
     DoesNotCompile(String),
     #[error(
-        "{} has no WebAssembly target, which making C needs. Add it with:\n    \
-         rustup target add wasm32-unknown-unknown",
+        "{} lacks the standard library's source, which making C needs. Add it with:\n    \
+         rustup component add rust-src",
         rustc.display()
     )]
-    MissingTarget { rustc: PathBuf },
-    /// `kind` is such as "threads", and `name` such as `std::thread::spawn`.
-    #[error("a C file cannot use {kind}, and the solution calls `{name}`")]
-    Refused { kind: &'static str, name: String },
+    MissingSource { rustc: PathBuf },
+    /// `kind` is such as "threads", and `name` such as `std::thread::spawn`. `library_function` is
+    /// the one that the solution calls to get there, unless it does so by itself.
+    #[error("a C file cannot use {kind}, and {} `{name}`", caller(library_function))]
+    Refused { kind: &'static str, name: String, library_function: Option<String> },
     #[error("there is no C compiler `{0}`: install one, or name it in the variable CC")]
     MissingCCompiler(String),
     /// Something in the WebAssembly that has no translation.
@@ -33,6 +34,20 @@ pub enum Error {
     Io { path: PathBuf, cause: io::Error },
 }
 
+impl Error {
+    pub(crate) fn foreign_code(name: &str) -> Self {
+        Error::Refused { kind: "foreign code", name: name.to_string(), library_function: None }
+    }
+}
+
+fn caller(library_function: &Option<String>) -> String {
+    match library_function {
+        Some(name) => format!("the library function `{name}` leads to"),
+        None => "the solution calls".to_string(),
+    }
+}
+
+/// Adds the path to an error of input or output.
 pub(crate) fn at(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |cause| Error::Io { path: path.to_path_buf(), cause }
 }

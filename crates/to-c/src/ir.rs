@@ -1,5 +1,8 @@
 //! The program between WebAssembly and C: blocks of statements, whose values are expression trees.
 
+/// What the solution's crate is called, and so how the names of its functions start.
+pub const SOLUTION_CRATE: &str = "solution";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     I32,
@@ -9,6 +12,8 @@ pub enum Type {
 }
 
 impl Type {
+    pub const ALL: [Type; 4] = [Type::I32, Type::I64, Type::F32, Type::F64];
+
     pub fn is_integer(self) -> bool {
         matches!(self, Type::I32 | Type::I64)
     }
@@ -54,7 +59,12 @@ pub enum Operation {
     ExtendSigned,
     LoadByte,
     StoreByte,
+    /// The address of the newest frame on the stack in memory.
     StackPointer,
+    /// Pushes a frame of this many bytes, and gives its address.
+    Enter(u32),
+    /// Pops a frame of this many bytes.
+    Leave(u32),
     /// A function of `c/runtime.c`.
     Helper(&'static str, Option<Type>, Effect),
     Call(usize),
@@ -62,15 +72,12 @@ pub enum Operation {
     CallIndirect(Signature),
 }
 
-pub const ENTER: Operation = Operation::Helper("enter", Some(Type::I32), Effect::Writes);
-pub const LEAVE: Operation = Operation::Helper("leave", None, Effect::Writes);
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     /// A value's bits.
     Constant(Type, u64),
-    /// A segment and an offset from its start.
-    Address(usize, u32),
+    /// A segment and an offset from its start. A negative offset has wrapped around.
+    Address(usize, u64),
     /// A pointer to a function.
     Pointer(usize),
     Variable(usize),
@@ -133,7 +140,7 @@ impl Operation {
     pub fn effect(&self) -> Effect {
         match self {
             Operation::LoadByte | Operation::StackPointer => Effect::Reads,
-            Operation::StoreByte => Effect::Writes,
+            Operation::StoreByte | Operation::Enter(_) | Operation::Leave(_) => Effect::Writes,
             Operation::Helper(_, _, effect) => *effect,
             Operation::Call(_) | Operation::CallIndirect(_) => Effect::Outside,
             _ => Effect::None,
@@ -286,7 +293,7 @@ impl Function {
     }
 
     /// For each block, how many edges lead to it.
-    pub fn entrances(&self) -> Vec<usize> {
+    pub fn predecessor_counts(&self) -> Vec<usize> {
         let mut counts = vec![0; self.blocks.len()];
         let targets = self.blocks.iter().flat_map(|block| block.exit.targets());
         targets.for_each(|&target| counts[target] += 1);
@@ -304,8 +311,10 @@ pub struct Segment {
     pub pointers: Vec<(usize, Expr)>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Program {
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// The type of an address, and so of `usize`.
+    pub address: Type,
     pub functions: Vec<Function>,
     pub segments: Vec<Segment>,
     pub entry: usize,

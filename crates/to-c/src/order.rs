@@ -1,5 +1,5 @@
-//! Sorting by a number. The standard sort is compiled afresh for every key, and that slows the
-//! first build.
+//! Sorting by a number. The standard sort is compiled again for every closure, which slows this
+//! crate's build, so all its sorting goes through one copy here.
 
 /// Puts the items with the lowest keys first, and leaves those with equal keys in their order.
 pub fn sort<T: Default>(items: &mut [T], key: impl Fn(&T) -> isize) {

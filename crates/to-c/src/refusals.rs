@@ -1,8 +1,9 @@
 //! Names what the solution calls that a C judge does not allow. On WebAssembly these compile, and
 //! then fail or do nothing.
 
+use crate::call_graph::CallGraph;
 use crate::error::{Error, Result};
-use crate::rust::CRATE;
+use crate::ir::SOLUTION_CRATE;
 
 /// What is refused, and how the names of its functions start.
 const REFUSED: [(&str, &[&str]); 6] = [
@@ -25,36 +26,32 @@ const REFUSED: [(&str, &[&str]); 6] = [
 /// With one thread these work.
 const ALLOWED: [&str; 2] = ["std::thread::local::", "std::thread::functions::panicking"];
 
-/// The modules that `std` keeps to itself, which users would not know a function by.
+/// Private modules of `std`, which are left out of a function's name because users never write them.
 const PRIVATE: [&str; 4] = ["functions::", "builder::", "scoped::", "current::"];
 
-/// Reads LLVM's text of the solution before it is optimised. That has only what `main` can reach,
-/// and a comment that names each function and each call.
-pub fn check(listing: &str) -> Result<()> {
-    let (mut caller, mut comment, mut found) = ("", "", Vec::new());
-    for line in listing.lines() {
-        if let Some(name) = line.strip_prefix("; call ") {
-            let name = name.split("::<").next().unwrap_or(name).replace(['<', '>'], "");
-            let is_in = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
-            // What `std` calls on its own behalf is no concern: a lock may yield, for one.
-            if let Some((kind, _)) = REFUSED.iter().find(|(_, starts)| is_in(starts))
-                && !is_in(&ALLOWED)
-                && !caller.starts_with("std::")
-            {
-                found.push((!caller.starts_with(CRATE), *kind, name));
-            }
-        } else if line.starts_with("define ") {
-            caller = comment;
-        } else if let Some(name) = line.strip_prefix("; ")
-            && !name.starts_with("Function Attrs")
+/// `libraries` are the names of those that are inlined in the solution.
+pub fn check(graph: &CallGraph, libraries: &[String]) -> Result<()> {
+    let mut refused = Vec::new();
+    for call in &graph.calls {
+        let caller = graph.name(&call.caller_symbol).trim_start_matches('<');
+        let is_in = |starts: &[&str]| starts.iter().any(|start| call.callee.starts_with(start));
+        // What `std` calls for itself does no harm. A lock may yield to other threads, for example.
+        if let Some((kind, _)) = REFUSED.iter().find(|(_, starts)| is_in(starts))
+            && !is_in(&ALLOWED)
+            && !caller.starts_with("std::")
         {
-            comment = name.trim_start_matches('<');
+            refused.push((caller, *kind, call));
         }
     }
-    // A call in the solution's own code has the name that its author knows.
-    let Some((_, kind, name)) = found.into_iter().min_by_key(|call| call.0) else { return Ok(()) };
-    let name = PRIVATE.iter().fold(name, |name, module| name.replace(module, ""));
-    Err(Error::Refused { kind, name: name.replace("panicking::", "panic::") })
+    // Prefer a call that is written in the bundle to one in `core`: its author knows the name.
+    let written = refused.iter().find(|(caller, ..)| caller.starts_with(SOLUTION_CRATE));
+    let Some(&(_, kind, call)) = written.or(refused.first()) else { return Ok(()) };
+    let name = PRIVATE.iter().fold(call.callee.clone(), |name, module| name.replace(module, ""));
+    Err(Error::Refused {
+        kind,
+        name: name.replace("panicking::", "panic::"),
+        library_function: graph.library_function_before(&call.caller_symbol, libraries),
+    })
 }
 
 /// WebAssembly's `std` has no file descriptors at all, so using one does not even compile.
@@ -63,6 +60,7 @@ pub fn check_errors(errors: &[String]) -> Result<()> {
         errors.iter().any(|error| error.contains(&format!("could not find `{module}` in `os`")))
     });
     missing.map_or(Ok(()), |module| {
-        Err(Error::Refused { kind: "files", name: format!("std::os::{module}") })
+        let name = format!("std::os::{module}");
+        Err(Error::Refused { kind: "files", name, library_function: None })
     })
 }

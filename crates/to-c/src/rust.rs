@@ -1,14 +1,15 @@
 //! Compiles the solution to WebAssembly, against the `std` in the folder `guest`.
 
+use crate::call_graph::CallGraph;
 use crate::error::{Error, Result, at};
-use crate::{Request, refusals, wasm};
+use crate::ir::SOLUTION_CRATE;
+use crate::request::Request;
+use crate::{refusals, sysroot, wasm};
 use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-/// What the solution's crate is called.
-pub const CRATE: &str = "solution";
-const TARGET: &str = "wasm32-unknown-unknown";
+const WASM32: &str = "wasm32-unknown-unknown";
 const MOST_ERRORS_SHOWN: usize = 5;
 
 const GUEST: [(&str, &str); 4] = [
@@ -23,15 +24,29 @@ const ALLOCATOR: &str = "
 static JUDGE_ALLOCATOR: ::std::alloc::System = ::std::alloc::System;
 ";
 
+pub enum Target {
+    Wasm32,
+    Wasm64 { sysroot: PathBuf },
+}
+
+pub fn has_wasm32(rustc: &Path) -> Result<bool> {
+    let folder = sysroot::ask(rustc, &["--print", "target-libdir", "--target", WASM32])?;
+    Ok(Path::new(&folder).is_dir())
+}
+
 pub struct Compiler<'a> {
     request: &'a Request<'a>,
+    target: Target,
     folder: PathBuf,
+    call_graph: CallGraph,
 }
 
 impl<'a> Compiler<'a> {
-    /// Builds `std`, and makes sure that the solution compiles and needs nothing that C lacks.
-    pub fn prepare(request: &'a Request, folder: &Path) -> Result<Self> {
-        let compiler = Compiler { request, folder: path::absolute(folder).map_err(at(folder))? };
+    /// Builds the guest, and makes sure that the solution compiles and needs nothing that C lacks.
+    pub fn prepare(request: &'a Request, target: Target, folder: &Path) -> Result<Self> {
+        let absolute = path::absolute(folder).map_err(at(folder))?;
+        let mut compiler =
+            Compiler { request, target, folder: absolute, call_graph: CallGraph::default() };
         fs::create_dir_all(folder).map_err(at(folder))?;
         GUEST.iter().try_for_each(|(name, text)| compiler.write(name, text))?;
         let mut guest = compiler.rustc(2021);
@@ -43,38 +58,52 @@ impl<'a> Compiler<'a> {
         ]);
         guest.arg(compiler.folder.join("lib.rs"));
         let output = compiler.run(&mut guest)?;
-        let errors = String::from_utf8_lossy(&output.stderr);
-        if errors.contains("[E0463]") {
-            return Err(Error::MissingTarget { rustc: request.rustc.to_path_buf() });
-        } else if !output.status.success() {
-            return Err(compiler.failure(&errors));
+        if !output.status.success() {
+            return Err(compiler.failure(&String::from_utf8_lossy(&output.stderr)));
         }
 
         let source = format!("{}\n::std::entry!({}, main);\n", request.source, wasm::ENTRY);
-        let survey = ["--emit=llvm-ir", "-Cno-prepopulate-passes", "-Cdebug-assertions=off"];
+        let listing_flags = ["--emit=llvm-ir", "-Cno-prepopulate-passes", "-Cdebug-assertions=off"];
         compiler.write("main.rs", &(source.clone() + ALLOCATOR))?;
-        match compiler.build(&survey) {
+        match compiler.build(&listing_flags) {
             // The solution has an allocator of its own.
             Err(Error::DoesNotCompile(errors)) if errors.contains("global allocators") => {
                 compiler.write("main.rs", &source)?;
-                compiler.build(&survey)?;
+                compiler.build(&listing_flags)?;
             }
             result => result?,
         }
-        refusals::check(&String::from_utf8_lossy(&compiler.read(&format!("{CRATE}.ll"))?))?;
+        let listing = compiler.read(&format!("{SOLUTION_CRATE}.ll"))?;
+        compiler.call_graph = CallGraph::read(&String::from_utf8_lossy(&listing), wasm::ENTRY);
+        refusals::check(&compiler.call_graph, request.libraries)?;
         Ok(compiler)
+    }
+
+    pub fn has_unstable_sort(&self) -> bool {
+        let is_unstable =
+            |name: &str| name.contains("sort_unstable") || name.contains("select_nth_unstable");
+        self.call_graph.calls.iter().any(|call| is_unstable(&call.callee))
+    }
+
+    /// Foreign code is found only after linking, when the function that called it may be inlined.
+    pub fn name_library(&self, mut error: Error) -> Error {
+        if let Error::Refused { name, library_function, .. } = &mut error {
+            *library_function =
+                self.call_graph.library_function_before(name, self.request.libraries);
+        }
+        error
     }
 
     pub fn compile(&self, level: &str) -> Result<Vec<u8>> {
         let linker = ["--emit-relocs", "--no-merge-data-segments", "--import-undefined", "-O0"];
         let linker = format!("-Clink-args={}", linker.join(" "));
         self.build(&[&format!("-Copt-level={level}"), "-Clto=fat", "-Cstrip=debuginfo", &linker])?;
-        self.read(&format!("{CRATE}.wasm"))
+        self.read(&format!("{SOLUTION_CRATE}.wasm"))
     }
 
     fn build(&self, flags: &[&str]) -> Result<()> {
         let mut command = self.rustc(self.request.edition);
-        command.args(["--crate-name", CRATE, "--crate-type=cdylib"]).args(flags);
+        command.args(["--crate-name", SOLUTION_CRATE, "--crate-type=cdylib"]).args(flags);
         let mut guest = std::ffi::OsString::from("std=");
         guest.push(self.folder.join("libguest.rlib"));
         command.arg("--extern").arg(guest).arg(self.folder.join("main.rs"));
@@ -83,12 +112,13 @@ impl<'a> Compiler<'a> {
             return Ok(());
         }
         let errors = String::from_utf8_lossy(&output.stderr);
-        let placed: Vec<_> = errors.lines().filter_map(|line| self.describe(line)).collect();
-        if placed.is_empty() {
+        let described: Vec<_> = errors.lines().filter_map(|line| self.describe(line)).collect();
+        if described.is_empty() {
             return Err(self.failure(&errors));
         }
-        refusals::check_errors(&placed)?;
-        Err(Error::DoesNotCompile(placed[..placed.len().min(MOST_ERRORS_SHOWN)].join("\n")))
+        refusals::check_errors(&described)?;
+        let errors = described[..described.len().min(MOST_ERRORS_SHOWN)].join("\n");
+        Err(Error::DoesNotCompile(errors))
     }
 
     /// The bundle's line numbers mean nothing to the user, so an error comes with its line's text.
@@ -103,7 +133,16 @@ impl<'a> Compiler<'a> {
     /// It runs in the user's folder, where rustup picks the toolchain.
     fn rustc(&self, edition: u16) -> Command {
         let mut command = Command::new(self.request.rustc);
-        command.args(["--target", TARGET, "--edition", &edition.to_string()]);
+        command.args(["--edition", &edition.to_string()]);
+        match &self.target {
+            Target::Wasm32 => command.args(["--target", WASM32]),
+            Target::Wasm64 { sysroot } => command
+                .args(["--target", sysroot::TARGET])
+                .args(sysroot::PANIC_FLAGS)
+                .envs([sysroot::ALLOW_UNSTABLE])
+                .arg("--sysroot")
+                .arg(sysroot),
+        };
         // The lints that deny stay on: they catch a literal that 32 bits cannot hold.
         command.args(["-Awarnings", "-Ccodegen-units=1", "--error-format=short"]);
         // No path of the user's ends up in the file.
@@ -119,7 +158,11 @@ impl<'a> Compiler<'a> {
 
     fn failure(&self, errors: &str) -> Error {
         let (rustc, errors) = (self.request.rustc.display(), errors.trim());
-        Error::Tool(format!("{rustc} could not compile for WebAssembly: {errors:.2000}"))
+        let mut message = format!("{rustc} could not compile for WebAssembly: {errors:.2000}");
+        if let Target::Wasm64 { sysroot } = &self.target {
+            message += &format!("\nIf {} is damaged, delete it.", sysroot.display());
+        }
+        Error::Tool(message)
     }
 
     fn write(&self, name: &str, text: &str) -> Result<()> {

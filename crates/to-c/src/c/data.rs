@@ -9,8 +9,8 @@
 //! | 40 to 89 | `d / 5 - 7` words of 32 bits, each in `d % 5 + 1` digits. |
 
 use super::powers;
-use crate::ir::{Expr, Program, Signature};
-use crate::optimise::Reach;
+use crate::ir::{Expr, Module, Signature, Type};
+use crate::optimise::Reachable;
 use crate::order::sort;
 use std::collections::HashMap;
 
@@ -20,27 +20,34 @@ const LONGEST_COPY: usize = (BASE * BASE - 1) as usize;
 const LONGEST_STRING: usize = 450;
 
 pub struct Layout {
-    addresses: HashMap<usize, u32>,
-    pointers: HashMap<usize, u32>,
+    /// The type of an address.
+    pub address: Type,
+    /// Where each segment starts, counted from the start of the statics.
+    addresses: HashMap<usize, u64>,
+    pointers: HashMap<usize, u64>,
     /// For each type that is called through a pointer, its functions. Their pointers are in a row.
     pub tables: Vec<(Signature, Vec<usize>)>,
     /// Memory up to the last byte that is not zero.
     pub image: Vec<u8>,
+    /// Where the image holds addresses.
+    pub address_positions: Vec<usize>,
     pub end: u64,
+    /// The greatest that any segment needs.
+    pub alignment: u64,
     /// Where the table of powers of five is, if there is one. Its seed follows it.
     pub powers: Option<(usize, usize)>,
 }
 
 impl Layout {
-    pub fn of(program: &Program, reach: &Reach) -> Self {
+    pub fn of(module: &Module, reachable: &Reachable) -> Self {
         let table_of = |index: usize| {
-            let signature = &program.functions[index].signature;
-            reach.signatures.iter().position(|called| called == signature)
+            let signature = &module.functions[index].signature;
+            reachable.signatures.iter().position(|called| called == signature)
         };
-        let mut pointed_at: Vec<_> = reach.pointers.ones().collect();
+        let mut pointed_at: Vec<_> = reachable.pointers.ones().collect();
         sort(&mut pointed_at, |&index| table_of(index).map_or(isize::MAX, |table| table as isize));
         let mut tables: Vec<_> =
-            reach.signatures.iter().map(|called| (called.clone(), Vec::new())).collect();
+            reachable.signatures.iter().map(|called| (called.clone(), Vec::new())).collect();
         for &index in &pointed_at {
             table_of(index).into_iter().for_each(|table| tables[table].1.push(index));
         }
@@ -48,29 +55,40 @@ impl Layout {
 
         // Small things get the short addresses, and zeros come last, where they need no string.
         let is_zero = |index: usize| {
-            let segment = &program.segments[index];
+            let segment = &module.segments[index];
             segment.pointers.is_empty() && segment.bytes.iter().all(|&byte| byte == 0)
         };
-        let mut order: Vec<_> = reach.segments.ones().collect();
-        sort(&mut order, |&index| match program.segments[index].bytes.len() as isize {
-            ..=256 => -(program.segments[index].alignment as isize),
+        let mut order: Vec<_> = reachable.segments.ones().collect();
+        sort(&mut order, |&index| match module.segments[index].bytes.len() as isize {
+            ..=256 => -(module.segments[index].alignment as isize),
             size if is_zero(index) => isize::MAX / 2 + size,
             size => size,
         });
         // Nothing may be at the null address.
         let (mut addresses, mut end) = (HashMap::new(), 1_u64);
         for &index in &order {
-            let segment = &program.segments[index];
+            let segment = &module.segments[index];
             end = end.next_multiple_of(segment.alignment as u64);
-            addresses.insert(index, end as u32);
+            addresses.insert(index, end);
             let seed = if powers::is_table(segment) { powers::SEED.len() } else { 0 };
             end += (segment.bytes.len() + seed) as u64;
         }
 
-        let mut layout =
-            Layout { addresses, pointers, tables, image: Vec::new(), end, powers: None };
+        let alignment = order.iter().map(|&index| module.segments[index].alignment).max();
+        let mut layout = Layout {
+            address: module.address,
+            addresses,
+            pointers,
+            tables,
+            image: Vec::new(),
+            address_positions: Vec::new(),
+            end,
+            alignment: alignment.unwrap_or(1) as u64,
+            powers: None,
+        };
+        let width = module.address.bits() as usize / 8;
         for index in order.into_iter().filter(|&index| !is_zero(index)) {
-            let (segment, start) = (&program.segments[index], layout.addresses[&index] as usize);
+            let (segment, start) = (&module.segments[index], layout.addresses[&index] as usize);
             layout.image.resize(start, 0);
             layout.image.extend(&segment.bytes);
             if powers::is_table(segment) && layout.powers.is_none() {
@@ -80,16 +98,21 @@ impl Layout {
             }
             for (offset, target) in &segment.pointers {
                 let word = layout.number(target).unwrap_or_default().to_le_bytes();
-                layout.image[start + offset..][..4].copy_from_slice(&word);
+                layout.image[start + offset..][..width].copy_from_slice(&word[..width]);
+                if matches!(target, Expr::Address(..)) {
+                    layout.address_positions.push(start + offset);
+                }
             }
         }
         layout
     }
 
     /// The number that an address or a pointer has become.
-    pub fn number(&self, value: &Expr) -> Option<u32> {
+    pub fn number(&self, value: &Expr) -> Option<u64> {
         match value {
-            Expr::Address(segment, offset) => Some(self.addresses[segment].wrapping_add(*offset)),
+            Expr::Address(segment, offset) => {
+                Some(self.addresses[segment].wrapping_add(*offset) & self.address.mask())
+            }
             Expr::Pointer(function) => Some(self.pointers[function]),
             _ => None,
         }
@@ -142,7 +165,7 @@ fn cheapest_routes(image: &[u8]) -> Vec<Route> {
             offer(length, cost, Step::Bytes);
         }
         for (count, word) in (1..=10).zip(rest.chunks(4).map_while(word)) {
-            digits = digits.max(word.checked_ilog(BASE as u32).unwrap_or(0) as usize + 1);
+            digits = digits.max(digits_in(word.into()));
             offer(4 * count, 1 + count * digits, Step::Words { digits });
         }
         // Nothing beats a long copy, and skipping it keeps the time linear.
@@ -177,6 +200,22 @@ pub fn pack(image: &[u8]) -> Vec<String> {
         }
     }
     strings.iter().map(|bytes| literal(bytes)).collect()
+}
+
+/// The arguments of each call to `relocate`: a string of positions, and the digits in each.
+pub fn pack_positions(positions: &[usize]) -> Vec<(String, usize)> {
+    let arguments = |positions: &[usize]| {
+        let digits =
+            positions.iter().map(|&position| digits_in(position as u64)).fold(1, usize::max);
+        let text: Vec<_> =
+            positions.iter().flat_map(|&position| number(position, digits)).collect();
+        (literal(&text), digits)
+    };
+    positions.chunks(LONGEST_STRING / digits_in(u32::MAX.into())).map(arguments).collect()
+}
+
+fn digits_in(value: u64) -> usize {
+    value.checked_ilog(BASE).unwrap_or(0) as usize + 1
 }
 
 fn number(value: usize, digits: usize) -> Vec<u8> {

@@ -7,11 +7,11 @@ use super::data::Layout;
 use super::runtime::own_name;
 use crate::ir::{Expr, Operation, Signature, Type};
 
-/// The type of a piece of C.
+/// The type that C gives an expression.
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    /// An `int` that is not negative.
-    Small,
+    /// An `int` that is not negative, and so has the same value in every integer type.
+    NonNegative,
     Int,
     U32,
     I64,
@@ -19,18 +19,19 @@ enum Kind {
     Float,
 }
 
-struct Piece {
+/// An expression, written as C.
+struct Fragment {
     text: String,
     kind: Kind,
-    /// How tightly it holds together: one of the constants below, or an operator's [`binding`].
-    binding: u8,
+    /// The precedence of its outermost operator: one of the constants below, or an operator's [`precedence`].
+    precedence: u8,
 }
 
 const CONDITIONAL: u8 = 0;
 const UNARY: u8 = 11;
 const PRIMARY: u8 = 12;
 
-fn binding(symbol: &str) -> u8 {
+fn precedence(symbol: &str) -> u8 {
     match symbol {
         "||" => 1,
         "&&" => 2,
@@ -46,7 +47,7 @@ fn binding(symbol: &str) -> u8 {
 }
 
 fn is_comparison(symbol: &str) -> bool {
-    matches!(binding(symbol), 6 | 7)
+    matches!(precedence(symbol), 6 | 7)
 }
 
 pub fn type_name(kind: Option<Type>) -> &'static str {
@@ -67,53 +68,54 @@ fn exact(kind: Type) -> Kind {
     }
 }
 
-impl Piece {
-    fn primary(text: String, kind: Kind) -> Piece {
-        Piece { text, kind, binding: PRIMARY }
+impl Fragment {
+    fn primary(text: String, kind: Kind) -> Fragment {
+        Fragment { text, kind, precedence: PRIMARY }
     }
 
-    fn within(&self, binding: u8) -> String {
-        if self.binding < binding { format!("({})", self.text) } else { self.text.clone() }
+    /// The text, in brackets unless it binds at least as tightly as `precedence`.
+    fn within(&self, precedence: u8) -> String {
+        if self.precedence < precedence { format!("({})", self.text) } else { self.text.clone() }
     }
 
-    /// As it follows `symbol`. Two minus signs in a row would be one token.
-    fn after(&self, symbol: &str, binding: u8) -> String {
+    /// `symbol`, and then the text. Two minus signs in a row would be one token.
+    fn after(&self, symbol: &str, precedence: u8) -> String {
         let would_join = symbol == "-" && self.text.starts_with('-');
-        format!("{symbol} {}", self.within(if would_join { u8::MAX } else { binding }))
+        format!("{symbol} {}", self.within(if would_join { u8::MAX } else { precedence }))
     }
 
-    fn prefixed(&self, symbol: &str, kind: Kind) -> Piece {
-        Piece { text: self.after(symbol, UNARY), kind, binding: UNARY }
+    fn prefixed(&self, symbol: &str, kind: Kind) -> Fragment {
+        Fragment { text: self.after(symbol, UNARY), kind, precedence: UNARY }
     }
 
-    fn cast(self, kind: Kind) -> Piece {
+    fn cast(self, kind: Kind) -> Fragment {
         let is_number = self.text.bytes().all(|byte| byte.is_ascii_digit());
         match kind {
             _ if kind == self.kind => self,
-            Kind::U32 if is_number => Piece::primary(self.text + "u", kind),
-            Kind::U64 if is_number => Piece::primary(self.text + "ULL", kind),
+            Kind::U32 if is_number => Fragment::primary(self.text + "u", kind),
+            Kind::U64 if is_number => Fragment::primary(self.text + "ULL", kind),
             Kind::Int => self.prefixed("(int)", kind),
             Kind::U32 => self.prefixed("(U32)", kind),
             Kind::I64 => self.prefixed("(I64)", kind),
             Kind::U64 => self.prefixed("(U64)", kind),
-            Kind::Small | Kind::Float => self,
+            Kind::NonNegative | Kind::Float => self,
         }
     }
 
-    /// Casts to `kind`, unless it is [`Kind::Small`] and so has that value already.
-    fn read_as(self, kind: Kind) -> Piece {
-        if self.kind == Kind::Small { self } else { self.cast(kind) }
+    /// Casts to `kind`, unless it is [`Kind::NonNegative`] and so has that value already.
+    fn read_as(self, kind: Kind) -> Fragment {
+        if self.kind == Kind::NonNegative { self } else { self.cast(kind) }
     }
 
-    fn join(self, symbol: &str, right: Piece, kind: Kind) -> Piece {
-        let binding = binding(symbol);
-        let text = format!("{} {}", self.within(binding), right.after(symbol, binding + 1));
-        Piece { text, kind, binding }
+    fn join(self, symbol: &str, right: Fragment, kind: Kind) -> Fragment {
+        let precedence = precedence(symbol);
+        let text = format!("{} {}", self.within(precedence), right.after(symbol, precedence + 1));
+        Fragment { text, kind, precedence }
     }
 }
 
-fn constant(kind: Type, bits: u64) -> Piece {
-    let float = |value: f64, helper: &str, suffix: &str, bits: Piece| {
+fn constant(kind: Type, bits: u64) -> Fragment {
+    let float = |value: f64, helper: &str, suffix: &str, bits: Fragment| {
         // Old compilers do not round every decimal correctly.
         let is_plain = value.is_sign_positive() && value < 1e7 && (value * 16.0).fract() == 0.0;
         let text = if is_plain {
@@ -121,7 +123,7 @@ fn constant(kind: Type, bits: u64) -> Piece {
         } else {
             format!("{helper}({})", bits.text)
         };
-        Piece::primary(text, Kind::Float)
+        Fragment::primary(text, Kind::Float)
     };
     let negated = bits.wrapping_neg() & kind.mask();
     match kind {
@@ -130,11 +132,11 @@ fn constant(kind: Type, bits: u64) -> Piece {
             float(value, "float_from_bits", "f", constant(Type::I32, bits))
         }
         Type::F64 => float(f64::from_bits(bits), "double_from_bits", "", constant(Type::I64, bits)),
-        _ if bits < 1 << 31 => Piece::primary(bits.to_string(), Kind::Small),
+        _ if bits < 1 << 31 => Fragment::primary(bits.to_string(), Kind::NonNegative),
         _ if negated < 1 << 31 => constant(kind, negated).prefixed("-", Kind::Int),
-        _ if bits < 1 << 32 => Piece::primary(format!("{bits}u"), Kind::U32),
-        _ if bits < 1 << 40 => Piece::primary(format!("{bits}ULL"), Kind::U64),
-        _ => Piece::primary(format!("{bits:#x}ULL"), Kind::U64),
+        _ if bits < 1 << 32 => Fragment::primary(format!("{bits}u"), Kind::U32),
+        _ if bits < 1 << 40 => Fragment::primary(format!("{bits}ULL"), Kind::U64),
+        _ => Fragment::primary(format!("{bits:#x}ULL"), Kind::U64),
     }
 }
 
@@ -145,6 +147,7 @@ pub struct Writer<'a> {
     pub results: &'a [Option<Type>],
 }
 
+/// The name of the function that calls through pointers of this signature.
 pub fn dispatcher(layout: &Layout, signature: &Signature) -> String {
     format!("dispatch{}", layout.tables.iter().take_while(|table| table.0 != *signature).count())
 }
@@ -179,31 +182,36 @@ impl Writer<'_> {
         format!("{name} = {}", self.converted(value))
     }
 
-    fn write(&self, value: &Expr) -> Piece {
+    fn write(&self, value: &Expr) -> Fragment {
         let (operation, operands) = match value {
             Expr::Constant(kind, bits) => return constant(*kind, *bits),
+            Expr::Address(..) if self.layout.address == Type::I64 => {
+                let offset = constant(Type::I64, self.layout.number(value).unwrap_or_default());
+                let origin = Fragment::primary("origin".to_string(), Kind::U64);
+                return origin.join("+", offset, Kind::U64);
+            }
             Expr::Address(..) | Expr::Pointer(_) => {
-                return constant(Type::I32, self.layout.number(value).unwrap_or_default().into());
+                return constant(Type::I32, self.layout.number(value).unwrap_or_default());
             }
             Expr::Variable(variable) => {
                 let (name, kind) = &self.variables[*variable];
-                return Piece::primary(name.clone(), exact(*kind));
+                return Fragment::primary(name.clone(), exact(*kind));
             }
             Expr::Apply(operation, operands) => (operation, operands),
         };
         let operand = |position: usize| self.write(&operands[position]);
-        let byte = || format!("memory[{}]", operand(0).read_as(Kind::U32).text);
+        let address = exact(self.layout.address);
         match operation {
             Operation::Binary(symbol, kind) => self.binary(symbol, *kind, operands),
             Operation::Signed(symbol, kind) => self.signed(symbol, *kind, operands),
             Operation::Logical(symbol) => {
                 let mut right = operand(1);
-                right.binding += u8::from(right.binding == binding(symbol));
-                operand(0).join(symbol, right, Kind::Small)
+                right.precedence += u8::from(right.precedence == precedence(symbol));
+                operand(0).join(symbol, right, Kind::NonNegative)
             }
-            Operation::IsZero => operand(0).prefixed("!", Kind::Small),
+            Operation::IsZero => operand(0).prefixed("!", Kind::NonNegative),
             Operation::Negate(kind) => match operand(0) {
-                small if small.kind == Kind::Small => small.prefixed("-", Kind::Int),
+                small if small.kind == Kind::NonNegative => small.prefixed("-", Kind::Int),
                 other => other.cast(exact(*kind)).prefixed("-", exact(*kind)),
             },
             Operation::Select(kind) => select(operand(0), operand(1), operand(2), exact(*kind)),
@@ -213,14 +221,19 @@ impl Writer<'_> {
             },
             Operation::ExtendUnsigned => operand(0).read_as(Kind::U32),
             Operation::ExtendSigned => self.as_int(&operands[0]),
-            Operation::LoadByte => Piece::primary(byte(), Kind::Small),
+            Operation::LoadByte => self.byte_at(operand(0)),
             Operation::StoreByte => {
-                let text = format!("{} = {}", byte(), self.converted(&operands[1]));
-                Piece::primary(text, Kind::Small)
+                let byte = self.byte_at(operand(0)).text;
+                let text = format!("{byte} = {}", self.converted(&operands[1]));
+                Fragment::primary(text, Kind::NonNegative)
             }
-            Operation::StackPointer => Piece::primary("stack".to_string(), Kind::U32),
+            Operation::StackPointer => Fragment::primary("stack".to_string(), address),
+            Operation::Enter(size) => Fragment::primary(format!("enter({size})"), address),
+            Operation::Leave(size) => {
+                Fragment::primary(format!("leave({size})"), Kind::NonNegative)
+            }
             Operation::Helper(name @ ("extend8" | "extend16"), ..) => {
-                Piece { kind: Kind::Int, ..self.call(name.to_string(), operands, None) }
+                Fragment { kind: Kind::Int, ..self.call(name.to_string(), operands, None) }
             }
             Operation::Helper(name, result, _) => self.call(own_name(name), operands, *result),
             Operation::Call(callee) => {
@@ -232,23 +245,32 @@ impl Writer<'_> {
         }
     }
 
-    fn as_int(&self, value: &Expr) -> Piece {
+    /// An address of 32 bits is an index into `memory`, and one of 64 bits is the machine's own.
+    fn byte_at(&self, address: Fragment) -> Fragment {
+        if self.layout.address == Type::I32 {
+            let index = address.read_as(Kind::U32).text;
+            return Fragment::primary(format!("memory[{index}]"), Kind::NonNegative);
+        }
+        address.prefixed("*(Bytes)(Size)", Kind::NonNegative)
+    }
+
+    fn as_int(&self, value: &Expr) -> Fragment {
         match value {
             Expr::Apply(Operation::Wrap, operands) => self.write(&operands[0]).read_as(Kind::Int),
             _ => self.write(value).read_as(Kind::Int),
         }
     }
 
-    fn call(&self, name: String, operands: &[Expr], result: Option<Type>) -> Piece {
+    fn call(&self, name: String, operands: &[Expr], result: Option<Type>) -> Fragment {
         let arguments: Vec<_> = operands.iter().map(|operand| self.converted(operand)).collect();
-        Piece::primary(
+        Fragment::primary(
             format!("{name}({})", arguments.join(",")),
-            result.map_or(Kind::Small, exact),
+            result.map_or(Kind::NonNegative, exact),
         )
     }
 
     /// Adding a negative number becomes subtracting, and a shift's count is brought into range.
-    fn right_operand<'s>(&self, symbol: &'s str, kind: Type, right: &Expr) -> (&'s str, Piece) {
+    fn right_operand<'s>(&self, symbol: &'s str, kind: Type, right: &Expr) -> (&'s str, Fragment) {
         let most = kind.bits() - 1;
         match (symbol, right) {
             ("+", &Expr::Constant(_, bits)) if kind.is_integer() && bits > kind.mask() / 2 => {
@@ -264,7 +286,7 @@ impl Writer<'_> {
         }
     }
 
-    fn binary(&self, symbol: &str, kind: Type, operands: &[Expr]) -> Piece {
+    fn binary(&self, symbol: &str, kind: Type, operands: &[Expr]) -> Fragment {
         let (left, wanted) = (self.write(&operands[0]), exact(kind));
         if symbol == "^" && operands[1] == Expr::Constant(kind, kind.mask()) {
             return left.cast(wanted).prefixed("~", wanted);
@@ -273,11 +295,13 @@ impl Writer<'_> {
         let both = |kinds: &[Kind]| kinds.contains(&left.kind) && kinds.contains(&right.kind);
         let is_shift = matches!(symbol, "<<" | ">>");
         let result = match symbol {
-            "==" | "!=" if both(&[Kind::Small, Kind::Int]) => Some(Kind::Small),
-            _ if is_comparison(symbol) && both(&[Kind::Small, Kind::U32]) => Some(Kind::Small),
-            "&" | "|" | "^" | "/" | "%" if both(&[Kind::Small]) => Some(Kind::Small),
-            "&" | "|" | "^" | "/" | "%" if both(&[Kind::Small, Kind::U32]) => Some(Kind::U32),
-            ">>" if left.kind == Kind::Small && kind == Type::I32 => Some(Kind::Small),
+            "==" | "!=" if both(&[Kind::NonNegative, Kind::Int]) => Some(Kind::NonNegative),
+            _ if is_comparison(symbol) && both(&[Kind::NonNegative, Kind::U32]) => {
+                Some(Kind::NonNegative)
+            }
+            "&" | "|" | "^" | "/" | "%" if both(&[Kind::NonNegative]) => Some(Kind::NonNegative),
+            "&" | "|" | "^" | "/" | "%" if both(&[Kind::NonNegative, Kind::U32]) => Some(Kind::U32),
+            ">>" if left.kind == Kind::NonNegative && kind == Type::I32 => Some(Kind::NonNegative),
             _ => None,
         };
         if let Some(result) = result {
@@ -285,14 +309,14 @@ impl Writer<'_> {
         }
         let left = if right.kind == wanted && !is_shift { left } else { left.cast(wanted) };
         match kind {
-            _ if is_comparison(symbol) => left.join(symbol, right, Kind::Small),
+            _ if is_comparison(symbol) => left.join(symbol, right, Kind::NonNegative),
             // A compiler may otherwise carry more precision into the next operation.
             Type::F32 => left.join(symbol, right, wanted).prefixed("(float)", wanted),
             _ => left.join(symbol, right, wanted),
         }
     }
 
-    fn signed(&self, symbol: &str, kind: Type, operands: &[Expr]) -> Piece {
+    fn signed(&self, symbol: &str, kind: Type, operands: &[Expr]) -> Fragment {
         let wanted = if kind == Type::I32 { Kind::Int } else { Kind::I64 };
         let operand = |value: &Expr| match kind {
             Type::I32 => self.as_int(value),
@@ -302,13 +326,13 @@ impl Writer<'_> {
             },
         };
         let left = operand(&operands[0]);
-        let widen = |left: Piece| if kind == Type::I32 { left } else { left.cast(wanted) };
+        let widen = |left: Fragment| if kind == Type::I32 { left } else { left.cast(wanted) };
         match symbol {
             ">>" => {
                 widen(left).join(symbol, self.right_operand(symbol, kind, &operands[1]).1, wanted)
             }
             "/" => widen(left).join(symbol, operand(&operands[1]), wanted),
-            _ => left.join(symbol, operand(&operands[1]), Kind::Small),
+            _ => left.join(symbol, operand(&operands[1]), Kind::NonNegative),
         }
     }
 }
@@ -322,9 +346,9 @@ fn is_at_most(value: &Expr, most: u64) -> bool {
     }
 }
 
-fn select(condition: Piece, mut first: Piece, second: Piece, wanted: Kind) -> Piece {
+fn select(condition: Fragment, mut first: Fragment, second: Fragment, wanted: Kind) -> Fragment {
     let kind = match (first.kind, second.kind) {
-        (Kind::Small, other) | (other, Kind::Small) => other,
+        (Kind::NonNegative, other) | (other, Kind::NonNegative) => other,
         (one, other) if one == other => one,
         (one, other) if one == wanted || other == wanted => wanted,
         _ => {
@@ -333,5 +357,5 @@ fn select(condition: Piece, mut first: Piece, second: Piece, wanted: Kind) -> Pi
         }
     };
     let text = format!("{} ? {} : {}", condition.within(CONDITIONAL + 1), first.text, second.text);
-    Piece { text, kind, binding: CONDITIONAL }
+    Fragment { text, kind, precedence: CONDITIONAL }
 }

@@ -2,6 +2,7 @@
 
 mod data;
 mod expression;
+mod memory;
 mod phrases;
 mod powers;
 mod runtime;
@@ -10,84 +11,108 @@ mod structure;
 mod tokens;
 
 use crate::error::{Error, Result};
-use crate::ir::{Exit, Expr, Function, Program, Signature, Type};
-use crate::optimise::{Liveness, Reach};
+use crate::ir::{Block, Exit, Expr, Function, Module, Signature, Type};
+use crate::optimise::{Liveness, Reachable};
 use data::Layout;
 use expression::{Writer, dispatcher, type_name};
 use std::collections::HashSet;
-
-const MEBIBYTE: u64 = 1 << 20;
-/// Addresses stay positive as an `int`, and the array within what every linker takes.
-const MOST_MEMORY: u64 = 1024 * MEBIBYTE;
-const DEFAULT_MEMORY: u64 = 256 * MEBIBYTE;
-/// Room for the C library, the C stack and the code.
-const OUTSIDE_THE_ARRAY: u64 = 6 * MEBIBYTE;
+use tokens::local_name;
 
 /// Rust rounds every operation to its own type. The x87 unit and fused operations do not. GCC 4 is
 /// left alone, since its first `#pragma GCC target` has not been tried.
 const EXACT_FLOATS: &str = "#if __clang__\n#pragma STDC FP_CONTRACT OFF\n#elif __i386__&&__GNUC__>4\n\
     #pragma GCC target(\"sse2,fpmath=sse\")\n#endif\n";
 
-/// The program in plain C, in named sections.
+/// Some judges compile with `-Wall` and reject a file that prints too much. These warnings are about
+/// style, or about paths that the Rust compiler has shown are never taken. The first keeps GCC
+/// quiet about those that it does not know, and the second is Clang's name for them all.
+const SILENCED_WARNINGS: [&str; 14] = [
+    "pragmas",
+    "everything",
+    "parentheses",
+    "misleading-indentation",
+    "multistatement-macros",
+    "dangling-else",
+    "sign-compare",
+    "int-in-bool-context",
+    "return-type",
+    "unused-function",
+    "maybe-uninitialized",
+    "array-bounds",
+    "stringop-overflow",
+    "overflow",
+];
+
+/// The macros' names have three letters, which those of `shorten.rs` never do.
+fn silence_warnings() -> String {
+    let uses: String = SILENCED_WARNINGS.iter().map(|name| format!("OFF(-W{name})")).collect();
+    format!(
+        "#if __GNUC__>4||__clang__\n#define SAY(x)_Pragma(#x)\n\
+         #define OFF(x)SAY(GCC diagnostic ignored#x)\n{uses}\n#endif\n"
+    )
+}
+
+/// How many rounds to search for repeats. The time is in proportion.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    Quick = 3,
+    Full = 36,
+}
+
+/// The program in plain C, before it is shortened, in sections that are named for what they hold.
 pub struct Draft {
+    pub address: Type,
     sections: Vec<(String, String)>,
 }
 
-/// The runtime's own locals have the first few names, so those are shared with it.
-fn local_name(index: usize) -> String {
-    ["a", "b", "c", "d", "e"].get(index).map_or(format!("local{index}"), |name| name.to_string())
-}
-
 impl Draft {
-    pub fn new(program: &Program, memory_limit: Option<u64>) -> Result<Self> {
-        let reach = Reach::of(program);
-        if let Some(&import) = reach.imports.first() {
-            let name = program.functions[import].name.clone();
-            return Err(Error::Refused { kind: "foreign code", name });
+    pub fn new(module: &Module, memory_limit: Option<u64>) -> Result<Self> {
+        let reachable = Reachable::of(module);
+        if let Some(&import) = reachable.imports.first() {
+            return Err(Error::foreign_code(&module.functions[import].name));
         }
-        let layout = Layout::of(program, &reach);
-        let heap = layout.end.next_multiple_of(256);
-        if heap + MEBIBYTE > MOST_MEMORY {
-            return Err(Error::Unsupported("its statics take more than 1 GiB".to_string()));
-        }
+        let layout = Layout::of(module, &reachable);
+        let functions: Vec<_> =
+            reachable.functions.iter().map(|&index| &module.functions[index]).collect();
+        let constants = memory::constants(&layout, &functions, memory_limit)?;
 
-        let results: Vec<_> = program.functions.iter().map(|each| each.signature.result).collect();
+        let results: Vec<_> = module.functions.iter().map(|each| each.signature.result).collect();
         let dispatchers =
             layout.tables.iter().map(|(signature, table)| dispatch(&layout, signature, table));
         let (declarations, definitions): (String, String) = dispatchers.unzip();
         let mut sections = vec![("the C runtime".to_string(), declarations)];
-        for &index in &reach.functions {
-            let function = &program.functions[index];
+        for &index in &reachable.functions {
+            let function = &module.functions[index];
             sections
                 .push((function.name.clone(), write_function(index, function, &layout, &results)));
         }
         sections.push(("the C runtime".to_string(), definitions));
-        let unpack = |string| format!("unpack({string});\n");
-        let mut data: String = data::pack(&layout.image).into_iter().map(unpack).collect();
-        data.extend(layout.powers.map(|(table, seed)| format!("fill_powers({table},{seed});")));
-        let main =
-            format!("int main(){{\n{data}top={heap};function{}();return 0;}}", program.entry);
+        let main = format!(
+            "int main(){{\n{}function{}();return 0;}}",
+            memory::set_up(&layout),
+            module.entry
+        );
         sections.push(("constants and strings".to_string(), main));
 
-        let runtime = runtime::needed_by(sections.iter().map(|(_, code)| code.as_str()))
-            .replace("MEMORY_SIZE", &memory_size(heap, memory_limit).to_string());
+        let code = sections.iter().map(|(_, code)| code.as_str());
+        let runtime = runtime::needed_by(module.address, &constants, code);
         sections[0].1.insert_str(0, &runtime);
-        Ok(Draft { sections })
+        Ok(Draft { address: module.address, sections })
     }
 
     fn tokens(&self) -> impl Iterator<Item = &str> {
         self.sections.iter().flat_map(|(_, code)| code.lines()).flat_map(tokens::split)
     }
 
-    /// Fewer bytes than any program has been seen to shorten to.
+    /// A quick lower estimate of the shortened text's size: no program has been seen to go below it.
     pub fn least_size(&self) -> usize {
         self.tokens().count() / 2
     }
 
     /// The text, and how many bytes each part of it takes.
-    pub fn finish(&self) -> (String, Vec<(String, usize)>) {
+    pub fn finish(&self, effort: Effort) -> (String, Vec<(String, usize)>) {
         let used: HashSet<_> = self.tokens().collect();
-        let mut head = String::new();
+        let mut head = silence_warnings();
         if used.contains("float") || used.contains("double") {
             head += EXACT_FLOATS;
         }
@@ -97,7 +122,7 @@ impl Draft {
             }
         }
         let sections: Vec<_> = self.sections.iter().map(|(_, code)| code.as_str()).collect();
-        let shortened = shorten::shorten(&sections);
+        let shortened = shorten::shorten(&sections, effort as usize);
         head += &shortened.definitions;
         let names = self.sections.iter().map(|(name, _)| name.clone());
         let mut parts: Vec<_> = names.zip(shortened.sizes).collect();
@@ -106,17 +131,18 @@ impl Draft {
     }
 }
 
-/// The array stays within the limit, because a judge may count memory that is never touched. Statics
-/// that are over it by themselves already rely on one that does not.
-fn memory_size(statics: u64, limit: Option<u64>) -> u64 {
-    let limit = limit.unwrap_or(DEFAULT_MEMORY).clamp(2 * MEBIBYTE, MOST_MEMORY);
-    let room = limit - OUTSIDE_THE_ARRAY.min(limit / 8);
-    let size = if statics + MEBIBYTE <= room { room } else { statics + room };
-    size.min(MOST_MEMORY).next_multiple_of(256)
-}
-
-fn named(kinds: &[Type]) -> Vec<(String, Type)> {
-    kinds.iter().enumerate().map(|(index, &kind)| (local_name(index), kind)).collect()
+/// Each type has its own names, so that the same runs of tokens recur from function to function.
+/// The type of addresses is the commonest, and shares the runtime's names.
+fn name_variables(kinds: &[Type], address: Type) -> Vec<(String, Type)> {
+    let mut counts = [0; Type::ALL.len()];
+    let name = |&kind: &Type| {
+        let index = counts[kind as usize];
+        counts[kind as usize] += 1;
+        let name =
+            if kind == address { local_name(index) } else { format!("local{kind:?}_{index}") };
+        (name, kind)
+    };
+    kinds.iter().map(name).collect()
 }
 
 fn heading(name: &str, parameters: &[(String, Type)], result: Option<Type>) -> String {
@@ -132,14 +158,22 @@ fn write_function(
     results: &[Option<Type>],
 ) -> String {
     let Signature { parameters, result } = &function.signature;
-    let writer = Writer { layout, variables: named(&function.variables), results };
+    let writer =
+        Writer { layout, variables: name_variables(&function.variables, layout.address), results };
     let mut text =
         heading(&format!("function{index}"), &writer.variables[..parameters.len()], *result) + "{";
     let read_first = Liveness::of(function).at_start.swap_remove(0);
-    for kind in [Type::I32, Type::I64, Type::F32, Type::F64] {
+    let mut is_used = vec![false; function.variables.len()];
+    for value in function.blocks.iter().flat_map(Block::values) {
+        value.each_variable(|variable| is_used[variable] = true);
+    }
+    for statement in function.blocks.iter().flat_map(|block| &block.statements) {
+        statement.target().into_iter().for_each(|variable| is_used[variable] = true);
+    }
+    for kind in Type::ALL {
         let locals = writer.variables.iter().enumerate().skip(parameters.len());
         let names: Vec<_> = locals
-            .filter(|(_, variable)| variable.1 == kind)
+            .filter(|&(index, variable)| variable.1 == kind && is_used[index])
             .map(|(index, (name, _))| {
                 format!("{name}{}", if read_first[index] { "=0" } else { "" })
             })
@@ -160,7 +194,8 @@ fn write_function(
 
 /// The declaration and the definition of what calls a function of one type through its pointer.
 fn dispatch(layout: &Layout, signature: &Signature, table: &[usize]) -> (String, String) {
-    let parameters = named(&[&signature.parameters[..], &[Type::I32]].concat());
+    let parameters =
+        name_variables(&[&signature.parameters[..], &[layout.address]].concat(), layout.address);
     let heading = heading(&dispatcher(layout, signature), &parameters, signature.result);
     let body = match table.first().and_then(|&first| layout.number(&Expr::Pointer(first))) {
         Some(first) => {

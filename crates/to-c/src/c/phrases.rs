@@ -1,4 +1,4 @@
-//! Finds the runs of tokens that pay for a `#define`.
+//! Finds the phrases: runs of tokens that repeat often enough to pay for a `#define`.
 //!
 //! Each round writes the text as cheaply as the phrases so far allow, drops those that no longer
 //! pay, and adds the repeats that would save most.
@@ -6,14 +6,13 @@
 use crate::order::sort;
 use std::collections::HashSet;
 
-/// The letters that can be a name by themselves.
+/// How many names have one letter.
 pub const SHORT_NAMES: usize = 52;
-/// `#define`, two spaces and CRLF.
+/// The bytes of `#define`, two spaces and CRLF.
 const DEFINITION: isize = 11;
-const ROUNDS: usize = 36;
 const LONGEST_REPEAT: usize = 32;
 
-/// A token, or past the last of those, a phrase.
+/// The number of a token or a phrase. The phrases are numbered after all the tokens.
 pub type Symbol = usize;
 
 #[derive(Clone, Copy)]
@@ -21,7 +20,7 @@ pub struct Token {
     /// Nothing for a name that is yet to be chosen.
     pub length: Option<usize>,
     pub is_word: bool,
-    /// No phrase may hold it.
+    /// It must stay out of the `#define`s.
     pub is_pinned: bool,
 }
 
@@ -40,7 +39,7 @@ struct Prices<'a> {
     threshold: usize,
 }
 
-pub fn find(tokens: &[Token], text: &[Symbol]) -> Grammar {
+pub fn find(tokens: &[Token], text: &[Symbol], rounds: usize) -> Grammar {
     // Each phrase in full, and how often it was last written.
     let mut phrases: Vec<(Vec<Symbol>, usize)> = Vec::new();
     let mut counts = vec![0; tokens.len()];
@@ -54,7 +53,7 @@ pub fn find(tokens: &[Token], text: &[Symbol]) -> Grammar {
         let grammar = parse(&Prices::new(tokens, &counts), text, &phrases);
         let prices = Prices::new(tokens, &grammar.counts);
         let gains = prices.gains(&grammar);
-        if round >= ROUNDS && gains.iter().all(|&gain| gain > 0) {
+        if round >= rounds && gains.iter().all(|&gain| gain > 0) {
             return grammar;
         }
 
@@ -62,7 +61,7 @@ pub fn find(tokens: &[Token], text: &[Symbol]) -> Grammar {
             Some(phrase) => phrases[phrase].0.clone(),
             None => vec![*symbol],
         };
-        let repeats = if round < ROUNDS { best_repeats(&prices, &grammar) } else { Vec::new() };
+        let repeats = if round < rounds { best_repeats(&prices, &grammar) } else { Vec::new() };
         let new =
             repeats.iter().map(|(run, count)| (run.iter().flat_map(in_full).collect(), *count));
         let kept = (0..phrases.len()).filter(|&phrase| gains[phrase] > 0);
@@ -71,7 +70,7 @@ pub fn find(tokens: &[Token], text: &[Symbol]) -> Grammar {
         phrases = kept.chain(new).collect();
         counts = grammar.counts;
     }
-    unreachable!("every late round drops a phrase")
+    unreachable!("each extra round drops a phrase, so the loop ends")
 }
 
 impl<'a> Prices<'a> {
@@ -96,7 +95,7 @@ impl<'a> Prices<'a> {
         (run.iter().map(|&symbol| self.lengths[symbol]).sum::<usize>() + spaces.count()) as isize
     }
 
-    /// The spaces that a name needs and `run` does not, between these neighbours.
+    /// The extra spaces needed when a name replaces `run` between these neighbours.
     fn spaces(&self, run: &[Symbol], before: Option<&Symbol>, after: Option<&Symbol>) -> isize {
         let space = |neighbour: Option<&Symbol>, edge: Symbol| {
             isize::from(neighbour.is_some_and(|&other| self.is_word(other)) && !self.is_word(edge))
@@ -104,7 +103,8 @@ impl<'a> Prices<'a> {
         space(before, run[0]) + space(after, run[run.len() - 1])
     }
 
-    /// What naming `run` saves. A name of one letter takes that letter from another.
+    /// What a `#define` for `run` saves. Its name costs two letters at each use, or one letter and
+    /// the lengthening of the rarest one-letter name.
     fn gain(&self, run: &[Symbol], uses: usize, spaces: isize) -> isize {
         let names = (uses + 1) + (uses + 1).min(self.threshold);
         (uses as isize - 1) * self.of(run) - names as isize - spaces - DEFINITION

@@ -19,7 +19,7 @@ pub fn is_table(segment: &Segment) -> bool {
     segment.name.ends_with("::POWER_OF_FIVE_128") && segment.bytes.len() == 16 * ENTRIES
 }
 
-/// Does to `table` what `fill_powers` does, which undoes it.
+/// XORs `table` with the computed powers. `fill_powers` does the same, which restores it.
 pub fn toggle(table: &mut [u8]) {
     let mut power = SEED;
     for entry in table.chunks_mut(16).take(ENTRIES) {

@@ -2,6 +2,9 @@
 //
 // A paragraph provides the names that no earlier one has. One-letter names are local. A line that
 // uses the C library is kept out of the #defines, because the library may use macros itself.
+//
+// `runtime.rs` replaces the names in capitals: the type of an address, what turns an address into
+// a pointer, and the sizes that `memory.rs` works out. `memory32.c` or `memory64.c` comes after.
 
 typedef unsigned U32;
 
@@ -9,10 +12,13 @@ typedef unsigned long long U64;
 
 typedef long long I64;
 
-// The heap grows up to `top` and the stack down from the end. The stack has never been below `low`,
-// so what lies between is zero. A function that calls no other uses up to 128 bytes unannounced.
+typedef unsigned char *Bytes;
+
+typedef size_t Size;
+
+// The statics are at the start of this array. While they are unpacked, `top` is the next address.
 static unsigned char memory[MEMORY_SIZE];
-static U32 top, stack = MEMORY_SIZE, low = MEMORY_SIZE;
+static ADDRESS top;
 
 static void finish(U32 a) {
     exit(a);
@@ -20,68 +26,54 @@ static void finish(U32 a) {
 
 static void panic() { finish(101); }
 
-static U32 move_stack(U32 a) {
-    if ((int)a < (int)low && (int)(low = a) < (int)top + 256) finish(134);
-    return stack = a;
-}
-
-static U32 enter(U32 a) { return move_stack(stack - a); }
-
-static void leave(U32 a) { stack += a; }
-
-static U32 claim(U32 a) {
-    if (a > low - top - 256) finish(134);
-    return (top += a) - a;
-}
-
-static U32 load16(U32 a) {
+static U32 load16(ADDRESS a) {
     unsigned short b;
-    memcpy(&b, memory + a, 2);
+    memcpy(&b, POINTER_TO a, 2);
     return b;
 }
 
-static U32 load32(U32 a) {
+static U32 load32(ADDRESS a) {
     U32 b;
-    memcpy(&b, memory + a, 4);
+    memcpy(&b, POINTER_TO a, 4);
     return b;
 }
 
-static U64 load64(U32 a) {
+static U64 load64(ADDRESS a) {
     U64 b;
-    memcpy(&b, memory + a, 8);
+    memcpy(&b, POINTER_TO a, 8);
     return b;
 }
 
-static void store16(U32 a, unsigned short b) {
-    memcpy(memory + a, &b, 2);
+static void store16(ADDRESS a, unsigned short b) {
+    memcpy(POINTER_TO a, &b, 2);
 }
 
-static void store32(U32 a, U32 b) {
-    memcpy(memory + a, &b, 4);
+static void store32(ADDRESS a, U32 b) {
+    memcpy(POINTER_TO a, &b, 4);
 }
 
-static void store64(U32 a, U64 b) {
-    memcpy(memory + a, &b, 8);
+static void store64(ADDRESS a, U64 b) {
+    memcpy(POINTER_TO a, &b, 8);
 }
 
 // With no bytes to move, the addresses may be anything.
-static void copy_memory(U32 a, U32 b, U32 c) {
-    if (c) memmove(memory + a, memory + b, c);
+static void copy_memory(ADDRESS a, ADDRESS b, ADDRESS c) {
+    if (c) memmove(POINTER_TO a, POINTER_TO b, c);
 }
 
-static void fill_memory(U32 a, U32 b, U32 c) {
-    if (c) memset(memory + a, b, c);
+static void fill_memory(ADDRESS a, U32 b, ADDRESS c) {
+    if (c) memset(POINTER_TO a, b, c);
 }
 
-static U32 compare_memory(U32 a, U32 b, U32 c) { return
-    memcmp(memory + a, memory + b, c);
+static U32 compare_memory(ADDRESS a, ADDRESS b, ADDRESS c) { return
+    memcmp(POINTER_TO a, POINTER_TO b, c);
 }
 
 // `fread` would wait for more than an interactor has sent, so only a file is read in blocks. On
 // Windows `ftell` does not tell a file from a pipe. A line may hold zero bytes, so its end is found
 // by filling the buffer with line feeds: a real one is followed by the zero that `fgets` adds.
-static U32 read_input(U32 a, U32 b) {
-    char *c = (char *)memory + a;
+static ADDRESS read_input(ADDRESS a, ADDRESS b) {
+    char *c = (char *)POINTER_TO a;
 #ifndef _WIN32
     static int d;
     if (!d) d = ftell(stdin) < 0 ? 1 : 2;
@@ -94,8 +86,8 @@ static U32 read_input(U32 a, U32 b) {
     return c[b + 1] ? b - 1 : b + 1;
 }
 
-static void write_output(U32 a, U32 b) {
-    fwrite(memory + a, 1, b, stdout);
+static void write_output(ADDRESS a, ADDRESS b) {
+    fwrite(POINTER_TO a, 1, b, stdout);
 }
 
 static void flush_output() {
@@ -115,18 +107,18 @@ static void unpack(const char *c) {
     U32 a, b;
     for (packed = c; *packed;)
         if ((a = digits(1)) > 39) for (b = a / 5 - 7; b--; top += 4) store32(top, digits(a % 5 + 1));
-        else if (a) while (a--) memory[top++] = *packed++;
-        else for (b = digits(2), a = digits(2); a--; top++) memory[top] = memory[top - b];
+        else if (a) while (a--) *(POINTER_TO top++) = *packed++;
+        else for (b = digits(2), a = digits(2); a--; top++) *(POINTER_TO top) = *(POINTER_TO top - b);
 }
 
 // Works out the table at `a` from the seed at `b`, as `powers.rs` does.
-static void fill_powers(U32 a, U32 b) {
-    U32 c, d, e, f = a + 16 * 651;
+static void fill_powers(ADDRESS a, ADDRESS b) {
+    ADDRESS c, d, e, f = a + 16 * 651;
     for (; a < f; a += 16) {
         store64(a, load64(a) ^ load64(b + 16));
         store64(a + 8, load64(a + 8) ^ load64(b + 8));
         e = load32(b + 20) < 3435973836u ? 2 : 3;
-        for (c = d = 0; d < 24; d++) memory[b + d] = c = (c >> 8) + (load16(b + d) >> e & 255) * 5;
+        for (c = d = 0; d < 24; d++) *(POINTER_TO b + d) = c = (c >> 8) + (load16(b + d) >> e & 255) * 5;
     }
 }
 
@@ -203,13 +195,13 @@ static double double_from_bits(U64 a) {
     return b;
 }
 
-static float load_float(U32 a) { return float_from_bits(load32(a)); }
+static float load_float(ADDRESS a) { return float_from_bits(load32(a)); }
 
-static double load_double(U32 a) { return double_from_bits(load64(a)); }
+static double load_double(ADDRESS a) { return double_from_bits(load64(a)); }
 
-static void store_float(U32 a, float b) { store32(a, float_bits(b)); }
+static void store_float(ADDRESS a, float b) { store32(a, float_bits(b)); }
 
-static void store_double(U32 a, double b) { store64(a, double_bits(b)); }
+static void store_double(ADDRESS a, double b) { store64(a, double_bits(b)); }
 
 static float signed_to_float(I64 a) { return (float)a; }
 

@@ -1,6 +1,7 @@
-//! Picks the paragraphs of `runtime.c` that a program needs.
+//! Picks the paragraphs of `runtime.c`, and of `memory32.c` or `memory64.c`, that a program needs.
 
 use super::tokens;
+use crate::ir::Type;
 use std::collections::HashSet;
 
 fn names(code: &str) -> impl Iterator<Item = &str> {
@@ -27,12 +28,30 @@ fn wrappers() -> impl Iterator<Item = String> {
     maths.iter().map(wrap)
 }
 
-pub fn needed_by<'a>(code: impl Iterator<Item = &'a str>) -> String {
+/// All the paragraphs, for one type of address.
+fn source(address: Type) -> String {
+    let (memory, address_type, pointer_to) = match address {
+        Type::I32 => (include_str!("memory32.c"), "U32", "memory +"),
+        _ => (include_str!("memory64.c"), "U64", "(Bytes)(Size)"),
+    };
+    let source = format!("{}\n{memory}", include_str!("runtime.c")).replace('\r', "");
+    source.replace("ADDRESS", address_type).replace("POINTER_TO", pointer_to)
+}
+
+/// `constants` gives the values of the remaining names in capitals.
+pub fn needed_by<'a>(
+    address: Type,
+    constants: &[(&str, u64)],
+    code: impl Iterator<Item = &'a str>,
+) -> String {
     let without_comments = |paragraph: &str| -> String {
         let lines = paragraph.lines().filter(|line| !line.starts_with("//"));
         lines.map(|line| format!("{line}\n")).collect()
     };
-    let source = include_str!("runtime.c").replace('\r', "");
+    let mut source = source(address);
+    for (name, value) in constants {
+        source = source.replace(name, &value.to_string());
+    }
     let paragraphs: Vec<_> = source.split("\n\n").map(without_comments).chain(wrappers()).collect();
     let mut known = HashSet::new();
     let provided: Vec<Vec<_>> = paragraphs

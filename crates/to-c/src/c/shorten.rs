@@ -27,7 +27,7 @@ fn names() -> impl Iterator<Item = String> {
     short.chain((10..).map(|number| format!("q{number}")))
 }
 
-pub fn shorten(sections: &[&str]) -> Shortened {
+pub fn shorten(sections: &[&str], rounds: usize) -> Shortened {
     let (mut spellings, mut kinds, mut known) = (Vec::new(), Vec::new(), HashMap::new());
     let (mut text, mut ends) = (Vec::new(), Vec::new());
     for section in sections {
@@ -47,7 +47,7 @@ pub fn shorten(sections: &[&str]) -> Shortened {
         }
         ends.push(text.len());
     }
-    let grammar = phrases::find(&kinds, &text);
+    let grammar = phrases::find(&kinds, &text, rounds);
 
     // A name that is pinned in one place and free in another is two tokens.
     let phrase_names: Vec<_> =
@@ -67,33 +67,34 @@ pub fn shorten(sections: &[&str]) -> Shortened {
 
     let (mut definitions, mut spans) = (String::new(), vec![1; kinds.len()]);
     for (symbol, body) in (kinds.len()..).zip(&grammar.phrases) {
-        let mut line = Page::default();
+        let mut line = LineWriter::default();
         body.iter().for_each(|&symbol| line.add(spell(symbol), usize::MAX));
         definitions += &format!("#define {} {}\n", spell(symbol), line.text);
         spans.push(body.iter().map(|&symbol| spans[symbol]).sum());
     }
-    let (mut page, mut sizes, mut position) = (Page::default(), vec![0; sections.len()], 0);
+    let (mut lines, mut sizes, mut position) = (LineWriter::default(), vec![0; sections.len()], 0);
     for &symbol in &grammar.text {
-        let before = page.text.len();
-        page.add(spell(symbol), WIDTH);
-        sizes[ends.partition_point(|&end| end <= position)] += page.text.len() - before;
+        let before = lines.text.len();
+        lines.add(spell(symbol), WIDTH);
+        sizes[ends.partition_point(|&end| end <= position)] += lines.text.len() - before;
         position += spans[symbol];
     }
-    Shortened { definitions, code: page.text + "\n", sizes }
+    Shortened { definitions, code: lines.text + "\n", sizes }
 }
 
 #[derive(Default)]
-struct Page {
+struct LineWriter {
     text: String,
     line_start: usize,
     ends_in_word: bool,
     in_directive: bool,
 }
 
-impl Page {
+impl LineWriter {
     fn add(&mut self, token: &str, width: usize) {
         let column = self.text.len() - self.line_start;
-        let needs_space = self.ends_in_word && tokens::is_word(token);
+        // In C++11 a word right after a string would be its suffix.
+        let needs_space = (self.ends_in_word || self.text.ends_with('"')) && tokens::is_word(token);
         let may_break = needs_space && !self.in_directive || token.starts_with('"');
         if token == "\n" || token == "#" && column > 0 || may_break && column > width {
             self.text.push('\n');

@@ -3,7 +3,7 @@
 //! C allows a jump into any block, so wrapping a run of steps in one never changes what they mean.
 
 use super::expression::Writer;
-use super::local_name;
+use super::tokens::local_name;
 use crate::ir::{Exit, Expr, Function, Statement};
 use crate::optimise::negate;
 use crate::order::sort;
@@ -36,7 +36,7 @@ enum Node {
     Loop(Vec<Node>, Option<Expr>),
 }
 
-/// The positions that need no `goto`.
+/// The positions that can be reached from here without a `goto`.
 #[derive(Clone, Copy, Default)]
 struct Context {
     /// Where running off the end of the range leads.
@@ -215,7 +215,7 @@ impl Builder<'_> {
         }
     }
 
-    fn shown<'a>(&self, nodes: &'a [Node]) -> Vec<&'a Node> {
+    fn without_unused_labels<'a>(&self, nodes: &'a [Node]) -> Vec<&'a Node> {
         let is_unused = |node: &Node| matches!(node, Node::Label(at) if !self.labels.contains(*at));
         nodes.iter().filter(|node| !is_unused(node)).collect()
     }
@@ -225,19 +225,19 @@ impl Builder<'_> {
     }
 
     fn write_all(&self, nodes: &[Node]) -> String {
-        let nodes = self.shown(nodes);
+        let nodes = self.without_unused_labels(nodes);
         let text: String = nodes.iter().map(|node| self.write(node)).collect();
         if matches!(nodes.last(), Some(Node::Label(_))) { text + ";" } else { text }
     }
 
     /// As one statement. Before an `else` it must not end in an `if` of its own.
     fn write_one(&self, nodes: &[Node], before_else: bool) -> String {
-        let shown = self.shown(nodes);
-        let expressions = shown.iter().map(|node| match node {
+        let written = self.without_unused_labels(nodes);
+        let expressions = written.iter().map(|node| match node {
             Node::Expression(text) => Some(text.as_str()),
             _ => None,
         });
-        match (&shown[..], expressions.collect::<Option<Vec<_>>>()) {
+        match (&written[..], expressions.collect::<Option<Vec<_>>>()) {
             (_, Some(expressions)) => expressions.join(",") + ";",
             ([Node::If(..) | Node::Loop(_, None)], _) if before_else => {
                 format!("{{{}}}", self.write_all(nodes))
@@ -262,10 +262,10 @@ impl Builder<'_> {
                 }
                 text + "}"
             }
-            Node::If(condition, first, second) if self.shown(second).is_empty() => {
+            Node::If(condition, first, second) if self.without_unused_labels(second).is_empty() => {
                 format!("if({}){}", tested(condition), self.write_one(first, false))
             }
-            Node::If(condition, first, second) if self.shown(first).is_empty() => {
+            Node::If(condition, first, second) if self.without_unused_labels(first).is_empty() => {
                 let condition = tested(&negate(condition.clone()));
                 format!("if({condition}){}", self.write_one(second, false))
             }

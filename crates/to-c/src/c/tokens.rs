@@ -1,15 +1,15 @@
 //! Splits C that this crate wrote into tokens, and says which of them may be renamed.
 
-const KEYWORDS: [&str; 28] = [
+const KEYWORDS: [&str; 29] = [
     "break", "case", "char", "const", "continue", "define", "do", "double", "else", "endif",
     "float", "for", "goto", "if", "ifdef", "ifndef", "int", "long", "main", "return", "short",
-    "signed", "static", "switch", "typedef", "unsigned", "void", "while",
+    "signed", "static", "switch", "typedef", "unsigned", "void", "volatile", "while",
 ];
 
 /// By header, every name that is taken from the C library.
 pub const LIBRARY: [(&str, &[&str]); 4] = [
     ("stdio.h", &["fflush", "fgets", "fread", "ftell", "fwrite", "stdin", "stdout"]),
-    ("stdlib.h", &["exit"]),
+    ("stdlib.h", &["calloc", "exit", "free", "malloc", "realloc", "size_t"]),
     ("string.h", &["memchr", "memcmp", "memcpy", "memmove", "memset"]),
     (
         "math.h",
@@ -19,6 +19,11 @@ pub const LIBRARY: [(&str, &[&str]); 4] = [
         ],
     ),
 ];
+
+/// The name of a local variable or a label. The first few are those of the runtime's own locals.
+pub fn local_name(index: usize) -> String {
+    ["a", "b", "c", "d", "e"].get(index).map_or(format!("local{index}"), |name| name.to_string())
+}
 
 pub fn is_library(token: &str) -> bool {
     LIBRARY.iter().any(|(_, names)| names.contains(&token))

@@ -39,7 +39,7 @@ fn shorten(value: &Expr) -> Option<Expr> {
         }
         (Binary("+", _), [Address(segment, offset), Constant(_, more)])
         | (Binary("+", _), [Constant(_, more), Address(segment, offset)]) => {
-            Address(*segment, offset.wrapping_add(*more as u32))
+            Address(*segment, offset.wrapping_add(*more))
         }
         (&Binary("+", kind), [Apply(Binary("+", _), inner), last @ Constant(..)])
             if matches!(inner[1], Constant(..) | Address(..)) =>

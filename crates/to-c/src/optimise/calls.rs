@@ -1,14 +1,14 @@
 //! What calls what, and the parameters, results and functions that turn out not to be needed.
 
 use super::Liveness;
-use crate::ir::{Block, ENTER, Exit, Expr, Function, LEAVE, Operation, Program};
+use crate::ir::{Block, Exit, Expr, Function, Module, Operation};
 use crate::ir::{Signature, Statement};
 use fixedbitset::FixedBitSet;
 use std::collections::HashMap;
 
-/// What running the program may need.
+/// The functions and data that the entry can reach.
 #[derive(Default)]
-pub struct Reach {
+pub struct Reachable {
     /// Those that have bodies, callees before their callers unless they form a cycle.
     pub functions: Vec<usize>,
     pub imports: Vec<usize>,
@@ -20,37 +20,37 @@ pub struct Reach {
     seen: FixedBitSet,
 }
 
-impl Reach {
-    pub fn of(program: &Program) -> Self {
-        let mut reach = Reach::default();
-        reach.seen.grow(program.functions.len());
-        reach.pointers.grow(program.functions.len());
-        reach.segments.grow(program.segments.len());
-        reach.add_function(program, program.entry);
+impl Reachable {
+    pub fn of(module: &Module) -> Self {
+        let mut reachable = Reachable::default();
+        reachable.seen.grow(module.functions.len());
+        reachable.pointers.grow(module.functions.len());
+        reachable.segments.grow(module.segments.len());
+        reachable.add_function(module, module.entry);
         loop {
             let is_new = |&index: &usize| {
-                !reach.seen.contains(index)
-                    && reach.signatures.contains(&program.functions[index].signature)
+                !reachable.seen.contains(index)
+                    && reachable.signatures.contains(&module.functions[index].signature)
             };
-            let Some(index) = reach.pointers.ones().find(is_new) else { return reach };
-            reach.add_function(program, index);
+            let Some(index) = reachable.pointers.ones().find(is_new) else { return reachable };
+            reachable.add_function(module, index);
         }
     }
 
-    fn add_function(&mut self, program: &Program, index: usize) {
-        let function = &program.functions[index];
+    fn add_function(&mut self, module: &Module, index: usize) {
+        let function = &module.functions[index];
         if !self.seen.put(index) {
-            function.visit(&mut |part| self.add(program, part));
+            function.visit(&mut |part| self.add(module, part));
             if function.blocks.is_empty() { &mut self.imports } else { &mut self.functions }
                 .push(index);
         }
     }
 
-    fn add<'a>(&mut self, program: &'a Program, part: &'a Expr) {
+    fn add<'a>(&mut self, module: &'a Module, part: &'a Expr) {
         let mut waiting = vec![part];
         while let Some(part) = waiting.pop() {
             match part {
-                Expr::Apply(Operation::Call(callee), _) => self.add_function(program, *callee),
+                Expr::Apply(Operation::Call(callee), _) => self.add_function(module, *callee),
                 Expr::Apply(Operation::CallIndirect(signature), _)
                     if !self.signatures.contains(signature) =>
                 {
@@ -60,7 +60,7 @@ impl Reach {
                     self.pointers.insert(*function);
                 }
                 Expr::Address(segment, _) if !self.segments.put(*segment) => {
-                    waiting.extend(program.segments[*segment].pointers.iter().map(|(_, to)| to));
+                    waiting.extend(module.segments[*segment].pointers.iter().map(|(_, to)| to));
                 }
                 _ => {}
             }
@@ -69,10 +69,10 @@ impl Reach {
 }
 
 /// Removes unused parameters and results, and calls that do nothing. Returns what it changed.
-pub fn trim(program: &mut Program) -> Vec<usize> {
-    let reach = Reach::of(program);
-    let mut is_read = vec![false; program.functions.len()];
-    for block in reach.functions.iter().flat_map(|&index| &program.functions[index].blocks) {
+pub fn trim(module: &mut Module) -> Vec<usize> {
+    let reachable = Reachable::of(module);
+    let mut is_read = vec![false; module.functions.len()];
+    for block in reachable.functions.iter().flat_map(|&index| &module.functions[index].blocks) {
         for statement in &block.statements {
             if let Statement::Set(_, Expr::Apply(Operation::Call(callee), _)) = statement {
                 is_read[*callee] = true;
@@ -80,10 +80,10 @@ pub fn trim(program: &mut Program) -> Vec<usize> {
         }
     }
 
-    let mut changed = FixedBitSet::with_capacity(program.functions.len());
+    let mut changed = FixedBitSet::with_capacity(module.functions.len());
     let mut kept_parameters = HashMap::new();
-    for &index in reach.functions.iter().filter(|&&index| !reach.pointers[index]) {
-        let function = &mut program.functions[index];
+    for &index in reachable.functions.iter().filter(|&&index| !reachable.pointers[index]) {
+        let function = &mut module.functions[index];
         if !is_read[index] && function.signature.result.take().is_some() {
             let exits = function.blocks.iter_mut().map(|block| &mut block.exit);
             exits.filter(|exit| matches!(exit, Exit::Return(_))).for_each(|exit| {
@@ -107,9 +107,9 @@ pub fn trim(program: &mut Program) -> Vec<usize> {
 
     let nothing = [Block { statements: Vec::new(), exit: Exit::Return(None) }];
     let is_empty: Vec<_> =
-        program.functions.iter().map(|function| function.blocks == nothing).collect();
-    for &index in &reach.functions {
-        for block in &mut program.functions[index].blocks {
+        module.functions.iter().map(|function| function.blocks == nothing).collect();
+    for &index in &reachable.functions {
+        for block in &mut module.functions[index].blocks {
             block.statements.retain_mut(|statement| {
                 let Expr::Apply(Operation::Call(callee), arguments) = statement.value_mut() else {
                     return true;
@@ -127,31 +127,35 @@ pub fn trim(program: &mut Program) -> Vec<usize> {
     changed.ones().collect()
 }
 
-/// Many a frame was there only to hold a panic's arguments. The function must have no other frame,
-/// as it may once recursion is removed.
+/// Removes a frame whose address nothing reads: many held only a panic's arguments. This must run
+/// before recursion is removed, because that gives a function several frames.
 pub fn remove_unused_frame(function: &mut Function) {
-    let does = |statement: &Statement, wanted: Operation| matches!(statement, Statement::Do(Expr::Apply(operation, _)) if *operation == wanted);
     let mut statements = function.blocks.iter().flat_map(|block| &block.statements);
-    if statements.any(|statement| does(statement, ENTER)) {
+    let is_unused = statements
+        .any(|statement| matches!(statement, Statement::Do(Expr::Apply(Operation::Enter(_), _))));
+    if is_unused {
         for block in &mut function.blocks {
-            block.statements.retain(|statement| !does(statement, ENTER) && !does(statement, LEAVE));
+            block.statements.retain(|statement| {
+                let value = statement.value();
+                !matches!(value, Expr::Apply(Operation::Enter(_) | Operation::Leave(_), _))
+            });
         }
     }
 }
 
 /// Sends the calls of identical functions to one of them.
-pub fn merge_twins(program: &mut Program) {
+pub fn merge_duplicates(module: &mut Module) {
     loop {
-        let functions = Reach::of(program).functions;
+        let functions = Reachable::of(module).functions;
         let mut firsts = HashMap::new();
         let mut twins = HashMap::new();
         for &index in &functions {
-            let Function { signature, variables, blocks, .. } = &program.functions[index];
+            let Function { signature, variables, blocks, .. } = &module.functions[index];
             twins.insert(index, *firsts.entry((signature, variables, blocks)).or_insert(index));
         }
         let mut changed = false;
         for &index in &functions {
-            program.functions[index].rewrite(&mut |part| {
+            module.functions[index].rewrite(&mut |part| {
                 if let Expr::Apply(Operation::Call(callee), _) = part
                     && let Some(&twin) = twins.get(callee)
                 {

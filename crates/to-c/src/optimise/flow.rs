@@ -2,20 +2,20 @@
 
 use super::negate;
 use crate::ir::{Block, DEEPEST_EXPRESSION, Effect, Exit, Expr, Function, Operation};
-use crate::ir::{Program, Statement, Type};
+use crate::ir::{Module, Statement, Type};
 use std::mem::{replace, take};
 
 const MOST_TESTS: usize = 3;
 
-/// Makes every way that is bound to end in a panic end there at once, with no message.
-pub fn cut_panics(program: &mut Program) {
-    let outward = outward_functions(program);
-    let mut panics = vec![false; program.functions.len()];
+/// Wherever a panic is certain to come with no input or output before it, panics at once.
+pub fn cut_panics(module: &mut Module) {
+    let has_io = functions_with_io(module);
+    let mut panics = vec![false; module.functions.len()];
     loop {
         let mut changed = false;
-        for (index, function) in program.functions.iter_mut().enumerate() {
+        for (index, function) in module.functions.iter_mut().enumerate() {
             if !panics[index] && !function.blocks.is_empty() {
-                cut(function, &outward, &panics);
+                cut(function, &has_io, &panics);
                 panics[index] = function.blocks[0] == Block::default();
                 changed |= panics[index];
             }
@@ -26,30 +26,30 @@ pub fn cut_panics(program: &mut Program) {
     }
 }
 
-fn goes_outside(value: &Expr, outward: &[bool]) -> bool {
+fn does_io(value: &Expr, has_io: &[bool]) -> bool {
     match value {
-        Expr::Apply(Operation::Call(callee), _) => outward[*callee],
+        Expr::Apply(Operation::Call(callee), _) => has_io[*callee],
         _ => value.effect() == Effect::Outside,
     }
 }
 
 /// For each function, whether it may read, print or exit.
-fn outward_functions(program: &Program) -> Vec<bool> {
-    let mut outward: Vec<_> =
-        program.functions.iter().map(|function| function.blocks.is_empty()).collect();
+fn functions_with_io(module: &Module) -> Vec<bool> {
+    let mut has_io: Vec<_> =
+        module.functions.iter().map(|function| function.blocks.is_empty()).collect();
     loop {
-        let before = outward.clone();
-        for (index, function) in program.functions.iter().enumerate() {
+        let before = has_io.clone();
+        for (index, function) in module.functions.iter().enumerate() {
             let mut values = function.blocks.iter().flat_map(Block::values);
-            outward[index] = outward[index] || values.any(|value| goes_outside(value, &outward));
+            has_io[index] = has_io[index] || values.any(|value| does_io(value, &has_io));
         }
-        if outward == before {
-            return outward;
+        if has_io == before {
+            return has_io;
         }
     }
 }
 
-fn cut(function: &mut Function, outward: &[bool], panics: &[bool]) {
+fn cut(function: &mut Function, has_io: &[bool], panics: &[bool]) {
     let is_panic = |statement: &Statement| match statement.value() {
         Expr::Apply(Operation::Call(callee), _) => panics[*callee],
         _ => false,
@@ -57,18 +57,18 @@ fn cut(function: &mut Function, outward: &[bool], panics: &[bool]) {
     let mut changed = true;
     while take(&mut changed) {
         for index in (0..function.blocks.len()).rev() {
-            let is_lost = |&target: &usize| function.blocks[target] == Block::default();
+            let only_panics = |&target: &usize| function.blocks[target] == Block::default();
             let targets = function.blocks[index].exit.targets();
-            let all_lost = !targets.is_empty() && targets.iter().all(is_lost);
+            let all_panic = !targets.is_empty() && targets.iter().all(only_panics);
             let block = &mut function.blocks[index];
             let call = block.statements.iter().position(is_panic);
-            if all_lost || call.is_some() {
+            if all_panic || call.is_some() {
                 block.statements.truncate(call.unwrap_or(usize::MAX));
                 block.exit = Exit::Panic;
                 changed = true;
             }
             while block.exit == Exit::Panic
-                && block.statements.pop_if(|last| !goes_outside(last.value(), outward)).is_some()
+                && block.statements.pop_if(|last| !does_io(last.value(), has_io)).is_some()
             {
                 changed = true;
             }
@@ -128,12 +128,12 @@ fn shorten_exit(function: &mut Function, index: usize) {
             Some(end @ Exit::Return(Some(value))) if value.depth() == 0 => end.clone(),
             _ => exit,
         },
-        // C takes a length of zero, which LLVM guards WebAssembly from.
+        // LLVM skips a copy or a fill of length zero. The runtime's own functions test for that.
         Exit::Branch(ref condition, [first, second]) => {
             let guards = |body: usize, after: usize, length: &Expr| {
                 let Block { statements, exit } = &function.blocks[body];
                 *exit == Exit::Jump(after)
-                    && matches!(&statements[..], [only] if moves_just(only, length))
+                    && matches!(&statements[..], [only] if copies_or_fills(only, length))
             };
             match condition {
                 Expr::Apply(Operation::IsZero, tested) if guards(second, first, &tested[0]) => {
@@ -150,7 +150,7 @@ fn shorten_exit(function: &mut Function, index: usize) {
 }
 
 /// Whether the statement copies or fills `length` bytes, and finds where without reading memory.
-fn moves_just(statement: &Statement, length: &Expr) -> bool {
+fn copies_or_fills(statement: &Statement, length: &Expr) -> bool {
     let Expr::Apply(Operation::Helper("copy_memory" | "fill_memory", ..), operands) =
         statement.value()
     else {
@@ -216,10 +216,10 @@ fn remove_unreachable(function: &mut Function) {
 }
 
 fn merge_chains(function: &mut Function) {
-    let entrances = function.entrances();
+    let predecessors = function.predecessor_counts();
     for index in 0..function.blocks.len() {
         while let Exit::Jump(next) = function.blocks[index].exit
-            && entrances[next] == 1
+            && predecessors[next] == 1
         {
             let next = take(&mut function.blocks[next]);
             function.blocks[index].statements.extend(next.statements);
@@ -234,14 +234,14 @@ pub fn join_conditions(function: &mut Function) {
         let joined = Operation::Logical("||").of([first.clone(), second.clone()]);
         (joined.depth() <= DEEPEST_EXPRESSION).then_some(joined)
     };
-    let mut entrances = function.entrances();
+    let mut predecessors = function.predecessor_counts();
     for index in (0..function.blocks.len()).rev() {
         while let Exit::Branch(first, outer) = &function.blocks[index].exit {
             let joined = (0..2).find_map(|side| {
                 let (next, shared) = (outer[side], outer[1 - side]);
                 let Exit::Branch(second, inner) = &function.blocks[next].exit else { return None };
                 let way = inner.iter().position(|&target| target == shared)?;
-                if entrances[next] != 1 || !function.blocks[next].statements.is_empty() {
+                if predecessors[next] != 1 || !function.blocks[next].statements.is_empty() {
                     return None;
                 }
                 let towards = |condition: &Expr, way| match way {
@@ -254,7 +254,7 @@ pub fn join_conditions(function: &mut Function) {
             let Some((exit, next, shared)) = joined else { break };
             function.blocks[index].exit = exit;
             function.blocks[next] = Block::default();
-            entrances[shared] -= 1;
+            predecessors[shared] -= 1;
         }
         function.blocks[index].statements.dedup_by(|second, first| {
             let (Statement::Check(first), Statement::Check(second)) = (first, second) else {
@@ -269,13 +269,13 @@ pub fn join_conditions(function: &mut Function) {
 /// Moves a block that only one branch leads to, and that nothing follows on from, up to the branch.
 /// It then needs no label.
 pub fn lay_out(function: &mut Function) {
-    let entrances = function.entrances();
+    let predecessors = function.predecessor_counts();
     let mut order: Vec<_> = (0..function.blocks.len()).collect();
     let mut position = 0;
     while position + 1 < order.len() {
         if let Exit::Branch(_, targets) = function.blocks[order[position]].exit
             && let Some(near) = targets.iter().position(|&target| target == order[position + 1])
-            && entrances[targets[1 - near]] == 1
+            && predecessors[targets[1 - near]] == 1
             && let Some(from) = order.iter().position(|&block| block == targets[1 - near])
             && from > position + 1
             && let exit = &function.blocks[order[from]].exit

@@ -1,6 +1,6 @@
 //! Removes what a judge never sees, and what C can say more briefly than WebAssembly.
 //!
-//! Until [`substitute::calls`], whatever writes is a statement's outermost operation.
+//! Until [`substitute::calls`] runs, only the outermost operation of a statement can write memory.
 
 mod algebra;
 mod calls;
@@ -11,25 +11,25 @@ mod substitute;
 mod variables;
 
 pub use algebra::negate;
-pub use calls::Reach;
+pub use calls::Reachable;
 pub use liveness::Liveness;
 
-use crate::ir::{Function, Program};
+use crate::ir::{Function, Module};
 
-pub fn optimise(program: &mut Program) {
-    // Panics go first and everywhere, because most of the module is there only for them.
-    flow::cut_panics(program);
-    let mut changed = Reach::of(program).functions;
+pub fn optimise(module: &mut Module) {
+    // Panics are cut first, because most of the module is there only to print their messages.
+    flow::cut_panics(module);
+    let mut changed = Reachable::of(module).functions;
     while !changed.is_empty() {
         for index in changed {
-            tidy(&mut program.functions[index]);
-            calls::remove_unused_frame(&mut program.functions[index]);
+            tidy(&mut module.functions[index]);
+            calls::remove_unused_frame(&mut module.functions[index]);
         }
-        changed = calls::trim(program);
+        changed = calls::trim(module);
     }
-    recursion::remove(program);
-    for index in Reach::of(program).functions {
-        let function = &mut program.functions[index];
+    recursion::remove(module);
+    for index in Reachable::of(module).functions {
+        let function = &mut module.functions[index];
         flow::open_switches(function);
         tidy(function);
         for _ in 0..2 {
@@ -42,7 +42,7 @@ pub fn optimise(program: &mut Program) {
         flow::join_conditions(function);
         flow::lay_out(function);
     }
-    calls::merge_twins(program);
+    calls::merge_duplicates(module);
 }
 
 fn tidy(function: &mut Function) {

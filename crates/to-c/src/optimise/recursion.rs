@@ -1,60 +1,59 @@
 //! Moves recursion off the C stack, which is 1 or 2 MiB on Windows and cannot be enlarged portably.
 //!
-//! A recursive function takes in the bodies of the others in its cycle. A call between them saves
-//! the caller's live variables and a number for the place in memory, and jumps. A return jumps back
-//! by that number.
+//! The functions of a cycle are merged into one. A call between them pushes the caller's live
+//! variables and the call site's number on the stack in memory, and then jumps. A return switches
+//! on that number to jump back.
 
-use super::Reach;
+use super::Reachable;
 use super::liveness::{self, Liveness};
-use crate::ir::{Block, ENTER, Effect, Exit, Expr, Function, LEAVE, Operation, Program};
-use crate::ir::{Statement, Type};
+use crate::ir::{Block, Effect, Exit, Expr, Function, Module, Operation};
+use crate::ir::{SOLUTION_CRATE, Statement, Type};
 use fixedbitset::FixedBitSet;
 use std::collections::HashMap;
 
-pub fn remove(program: &mut Program) {
-    let reach = Reach::of(program);
-    for &index in &reach.functions {
-        expose_pointer_cycles(program, &reach, index);
+pub fn remove(module: &mut Module) {
+    let reachable = Reachable::of(module);
+    for &index in &reachable.functions {
+        expose_pointer_cycles(module, &reachable, index);
     }
-    let graph = graph(program, &reach, false);
+    let graph = graph(module, &reachable, false);
     let descendants: Vec<_> = (0..graph.len()).map(|index| descendants(&graph, index)).collect();
     let mut merged = Vec::new();
-    for &index in reach.functions.iter().filter(|&&index| descendants[index][index]) {
+    for &index in reachable.functions.iter().filter(|&&index| descendants[index][index]) {
         let is_member = |&other: &usize| other != index && descendants[other][index];
         let mut members = vec![index];
         members.extend(descendants[index].ones().filter(is_member));
-        merged.push((index, merge(program, &members)));
+        merged.push((index, merge(module, &members)));
     }
-    merged.into_iter().for_each(|(index, function)| program.functions[index] = function);
+    merged.into_iter().for_each(|(index, function)| module.functions[index] = function);
 }
 
 /// The solution's own functions that a call through a pointer might reach. With those of `std`,
 /// all formatting would look like one cycle.
-fn candidates(program: &Program, reach: &Reach, operation: &Operation) -> Vec<usize> {
+fn candidates(module: &Module, reachable: &Reachable, operation: &Operation) -> Vec<usize> {
     let Operation::CallIndirect(signature) = operation else { return Vec::new() };
     let fits = |index: &usize| {
-        let function = &program.functions[*index];
+        let function = &module.functions[*index];
         function.signature == *signature && is_own(function)
     };
-    reach.pointers.ones().filter(fits).collect()
+    reachable.pointers.ones().filter(fits).collect()
 }
 
 fn is_own(function: &Function) -> bool {
-    function.name.contains(&format!("{}::", crate::rust::CRATE))
-        && !function.name.contains("core::fmt::")
+    function.name.contains(&format!("{SOLUTION_CRATE}::")) && !function.name.contains("core::fmt::")
 }
 
 /// For each function, those that it calls.
-fn graph(program: &Program, reach: &Reach, with_pointers: bool) -> Vec<Vec<usize>> {
-    let mut graph = vec![Vec::new(); program.functions.len()];
-    for &index in &reach.functions {
-        let (function, callees) = (&program.functions[index], &mut graph[index]);
+fn graph(module: &Module, reachable: &Reachable, with_pointers: bool) -> Vec<Vec<usize>> {
+    let mut graph = vec![Vec::new(); module.functions.len()];
+    for &index in &reachable.functions {
+        let (function, callees) = (&module.functions[index], &mut graph[index]);
         function.visit(&mut |part| match part {
             Expr::Apply(Operation::Call(callee), _) => callees.push(*callee),
             Expr::Apply(operation @ Operation::CallIndirect(_), _)
                 if with_pointers && is_own(function) =>
             {
-                callees.extend(candidates(program, reach, operation));
+                callees.extend(candidates(module, reachable, operation));
             }
             _ => {}
         });
@@ -71,12 +70,12 @@ fn descendants(graph: &[Vec<usize>], index: usize) -> FixedBitSet {
 }
 
 /// Where a call through a pointer may lead back here, tests the pointer and calls directly.
-fn expose_pointer_cycles(program: &mut Program, reach: &Reach, index: usize) {
-    if !is_own(&program.functions[index]) {
+fn expose_pointer_cycles(module: &mut Module, reachable: &Reachable, index: usize) {
+    if !is_own(&module.functions[index]) {
         return;
     }
-    let graph = graph(program, reach, true);
-    let mut function = program.functions[index].clone();
+    let graph = graph(module, reachable, true);
+    let mut function = module.functions[index].clone();
     let mut order = Vec::new();
     for original in 0..function.blocks.len() {
         let Block { statements, exit } = std::mem::take(&mut function.blocks[original]);
@@ -86,12 +85,12 @@ fn expose_pointer_cycles(program: &mut Program, reach: &Reach, index: usize) {
             if let Expr::Apply(operation, operands) = statement.value()
                 && let Some((pointer, arguments)) = operands.split_last()
             {
-                let mut callees = candidates(program, reach, operation);
+                let mut callees = candidates(module, reachable, operation);
                 callees.retain(|&callee| descendants(&graph, callee).contains(index));
                 for callee in callees {
                     let after = *after.get_or_insert_with(|| function.add_block());
                     let targets = [function.add_block(), function.add_block()];
-                    let is_callee = Operation::Binary("==", Type::I32)
+                    let is_callee = Operation::Binary("==", module.address)
                         .of([pointer.clone(), Expr::Pointer(callee)]);
                     let mut call = statement.clone();
                     *call.value_mut() = Expr::Apply(Operation::Call(callee), arguments.to_vec());
@@ -112,7 +111,7 @@ fn expose_pointer_cycles(program: &mut Program, reach: &Reach, index: usize) {
         order.push(current);
     }
     function.arrange(&order);
-    program.functions[index] = function;
+    module.functions[index] = function;
 }
 
 /// One function's place in the merged one.
@@ -127,19 +126,20 @@ struct Member {
 }
 
 struct Merger {
+    address: Type,
     function: Function,
     members: HashMap<usize, Member>,
     order: Vec<usize>,
 }
 
 /// The first of the functions, with the others inside it.
-fn merge(program: &Program, indices: &[usize]) -> Function {
-    let root = &program.functions[indices[0]];
+fn merge(module: &Module, indices: &[usize]) -> Function {
+    let root = &module.functions[indices[0]];
     let mut function = Function { variables: Vec::new(), blocks: Vec::new(), ..root.clone() };
     let (start, end) = (function.add_block(), function.add_block());
     let mut members = HashMap::new();
     for &index in indices {
-        let original = &program.functions[index];
+        let original = &module.functions[index];
         let (first_variable, entry) = (function.variables.len(), function.blocks.len());
         function.variables.extend(&original.variables);
         function.blocks.extend(original.blocks.iter().map(|_| Block::default()));
@@ -149,20 +149,20 @@ fn merge(program: &Program, indices: &[usize]) -> Function {
         members.insert(index, Member { first_variable, entry, result, dispatch, continuations });
     }
     let Member { entry, result, .. } = members[&indices[0]];
-    let (saves, restores) = frame(&mut function, 0, &[]);
+    let (saves, restores) = frame(&mut function, module.address, 0, &[]);
     function.blocks[start] = Block { statements: saves, exit: Exit::Jump(entry) };
     let exit = Exit::Return(result.map(Expr::Variable));
     function.blocks[end] = Block { statements: restores, exit };
 
-    let mut merger = Merger { function, members, order: vec![start] };
-    indices.iter().for_each(|&index| merger.add(index, &program.functions[index]));
-    let Merger { mut function, members, mut order } = merger;
+    let mut merger = Merger { address: module.address, function, members, order: vec![start] };
+    indices.iter().for_each(|&index| merger.add(index, &module.functions[index]));
+    let Merger { mut function, members, mut order, .. } = merger;
     for member in members.into_values() {
-        let place = access("load32", Type::I32, Operation::StackPointer.of([]));
+        let call_site = access("load32", Type::I32, Operation::StackPointer.of([]));
         function.blocks[member.dispatch].exit = match member.continuations[..] {
             [only] => Exit::Jump(only),
-            [first, second] => Exit::Branch(place, [second, first]),
-            _ => Exit::Switch(place, member.continuations),
+            [first, second] => Exit::Branch(call_site, [second, first]),
+            _ => Exit::Switch(call_site, member.continuations),
         };
     }
     order.push(end);
@@ -220,7 +220,7 @@ impl Merger {
             statements.push(Statement::Set(held, argument.clone()));
             passes.push(Statement::Set(parameter, Expr::Variable(held)));
         }
-        let (saves, restores) = frame(function, callee.continuations.len(), kept);
+        let (saves, restores) = frame(function, self.address, callee.continuations.len(), kept);
         function.blocks[*current].statements.extend([statements, saves, passes].concat());
         function.blocks[*current].exit = Exit::Jump(callee.entry);
         self.order.push(*current);
@@ -237,20 +237,22 @@ fn access(helper: &'static str, kind: Type, address: Expr) -> Expr {
     Operation::Helper(helper, Some(kind), Effect::Reads).of([address])
 }
 
-/// The statements that push a place's number and some variables, and those that pop them.
+/// The statements that push a call site's number and some variables, and those that pop them.
 fn frame(
     function: &mut Function,
-    place: usize,
+    address_type: Type,
+    call_site: usize,
     kept: &[usize],
 ) -> (Vec<Statement>, Vec<Statement>) {
-    let base = function.add_variable(Type::I32);
+    let base = function.add_variable(address_type);
     let address = |offset: u32| {
-        Operation::Binary("+", Type::I32).of([Expr::Variable(base), Expr::number(offset)])
+        let offset = Expr::Constant(address_type, offset.into());
+        Operation::Binary("+", address_type).of([Expr::Variable(base), offset])
     };
     let store = |helper, offset, value| {
         Statement::Do(Operation::Helper(helper, None, Effect::Writes).of([address(offset), value]))
     };
-    let mut saves = vec![store("store32", 0, Expr::number(place as u32))];
+    let mut saves = vec![store("store32", 0, Expr::number(call_site as u32))];
     let mut restores = vec![Statement::Set(base, Operation::StackPointer.of([]))];
     let mut size = 4;
     for &variable in kept {
@@ -266,8 +268,8 @@ fn frame(
         size += kind.bits() as u32 / 8;
     }
     // Rust's own frames count on the stack being aligned.
-    let size = Expr::number(size.next_multiple_of(16));
-    saves.insert(0, Statement::Set(base, ENTER.of([size.clone()])));
-    restores.push(Statement::Do(LEAVE.of([size])));
+    let size = size.next_multiple_of(16);
+    saves.insert(0, Statement::Set(base, Operation::Enter(size).of([])));
+    restores.push(Statement::Do(Operation::Leave(size).of([])));
     (saves, restores)
 }

@@ -1,11 +1,11 @@
-//! Writes a value that is seldom used where it is used. Variables must have been split.
+//! Replaces a variable that is used once or twice by its value. Variables must have been split.
 
 use super::{Liveness, algebra, liveness, variables};
 use crate::ir::{Block, DEEPEST_EXPRESSION, Effect, Expr, Function, Operation, Statement};
 use fixedbitset::FixedBitSet;
 
 /// How many statements ahead to look for the use.
-const REACH: usize = 40;
+const LOOK_AHEAD: usize = 40;
 /// How much a move to another block may deepen an expression.
 const DEEPEST_MOVE: usize = 3;
 
@@ -104,7 +104,7 @@ fn user_mut(block: &mut Block, position: usize) -> &mut Expr {
 fn find_user(block: &Block, index: usize, variable: usize) -> Option<usize> {
     let value = block.statements[index].value();
     let effect = value.effect();
-    for (position, user) in block.values().enumerate().skip(index + 1).take(REACH) {
+    for (position, user) in block.values().enumerate().skip(index + 1).take(LOOK_AHEAD) {
         if user.mentions(variable) {
             let is_shallow = depth_of(user, variable) + value.depth() <= DEEPEST_EXPRESSION;
             return (is_shallow && comes_first(user, variable, effect)).then_some(position);

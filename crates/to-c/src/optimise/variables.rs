@@ -75,21 +75,21 @@ pub fn split(function: &mut Function) {
 /// Gives variables that are never live together one name, above all where one is a copy of another.
 pub fn share(function: &mut Function) {
     let count = function.variables.len();
-    let mut clashes = clashes(function);
+    let mut interference = interference(function);
     let mut sets = Sets((0..count).collect());
     for (target, source) in affinities(function) {
         let (target, source) = (sets.find(target), sets.find(source));
         let (kept, merged) = (target.min(source), target.max(source));
-        if function.variables[kept] == function.variables[merged] && !clashes[kept][merged] {
+        if function.variables[kept] == function.variables[merged] && !interference[kept][merged] {
             sets.join(kept, merged);
-            for other in clashes[merged].ones().collect::<Vec<_>>() {
-                clashes[kept].insert(other);
-                clashes[other].insert(kept);
+            for other in interference[merged].ones().collect::<Vec<_>>() {
+                interference[kept].insert(other);
+                interference[other].insert(kept);
             }
         }
     }
 
-    // The busiest choose first, so that a few names do most of the work.
+    // The most used variables get their names first, so that a few names do most of the work.
     let mut weights = vec![0; count];
     function.visit(&mut |part| {
         if let Expr::Variable(variable) = part {
@@ -101,7 +101,7 @@ pub fn share(function: &mut Function) {
     sort(&mut order[parameters..], |&variable| -weights[variable]);
     let (mut names, mut kinds) = (vec![usize::MAX; count], Vec::<Type>::new());
     for variable in order {
-        let taken: FixedBitSet = clashes[variable]
+        let taken: FixedBitSet = interference[variable]
             .ones()
             .filter_map(|other| Some(names[other]).filter(|&name| name != usize::MAX))
             .collect();
@@ -121,14 +121,14 @@ pub fn share(function: &mut Function) {
 }
 
 /// For each variable, those that cannot share its name.
-fn clashes(function: &Function) -> Vec<FixedBitSet> {
+fn interference(function: &Function) -> Vec<FixedBitSet> {
     let count = function.variables.len();
     let liveness = Liveness::of(function);
-    let mut clashes = vec![FixedBitSet::with_capacity(count); count];
+    let mut interference = vec![FixedBitSet::with_capacity(count); count];
     let mut separate = |first: usize, second: usize| {
         if first != second {
-            clashes[first].insert(second);
-            clashes[second].insert(first);
+            interference[first].insert(second);
+            interference[second].insert(first);
         }
     };
     let mut given = liveness.at_start[0].clone();
@@ -144,7 +144,7 @@ fn clashes(function: &Function) -> Vec<FixedBitSet> {
             liveness::step_back(&mut live, statement);
         }
     }
-    clashes
+    interference
 }
 
 /// The pairs that would gain from one name: first `a = b`, which vanishes, then `a = b + c`.

@@ -4,6 +4,7 @@ mod instructions;
 mod random;
 #[path = "../../tests/support/mod.rs"]
 mod support;
+mod sysroot;
 
 use crate::ir::Type;
 use crate::{c, compile, optimise, wasm};
@@ -31,16 +32,16 @@ fn translate(functions: &str, entry: &str) -> String {
     );
     let mut program = wasm::read(&wat::parse_str(module).unwrap()).unwrap();
     optimise::optimise(&mut program);
-    c::Draft::new(&program, None).unwrap().finish().0
+    c::Draft::new(&program, None).unwrap().finish(c::Effort::Quick).0
 }
 
 /// What the C prints in each build, and once more with no help from GCC's built-in functions.
-fn outputs(text: &str, builds: &[&[&str]], input: &[u8]) -> Vec<(String, Vec<u64>)> {
+fn outputs(text: &str, builds: &[support::Flags], input: &[u8]) -> Vec<(String, Vec<u64>)> {
     let folder = tempfile::tempdir().unwrap();
     let plain = text.replace("#if __GNUC__", "#if 0");
     let builds = builds.iter().map(|&flags| (text, flags));
     let mut outputs = Vec::new();
-    for (text, flags) in builds.chain([(plain.as_str(), &["-O0"][..])]) {
+    for (text, flags) in builds.chain([(plain.as_str(), support::UNOPTIMISED)]) {
         if support::can_build(flags, folder.path()) {
             let program = compile(text, flags, folder.path()).unwrap();
             let output = support::run(&mut Command::new(program), input, folder.path());
@@ -107,11 +108,11 @@ fn every_instruction_gives_the_native_result_at_the_edges_and_at_random() {
     }
 }
 
-fn check_random_programs(functions: usize, deepest: usize, builds: &[&[&str]]) {
+fn check_random_programs(functions: usize, deepest: usize, builds: &[support::Flags]) {
     let instructions = instructions::all();
     let seeds = std::env::var("JUDGE_SEEDS").map_or(2, |count| count.parse().unwrap());
     for seed in 0..seeds {
-        let program = random::Program::new(seed, functions, deepest, &instructions);
+        let program = random::RandomModule::new(seed, functions, deepest, &instructions);
         let expected = program.run();
         assert!(expected.len() > 20 * functions, "seed {seed} prints only {}", expected.len());
         let (functions, entry) = program.text();

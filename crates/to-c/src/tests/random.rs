@@ -44,7 +44,7 @@ enum Action<'a> {
 }
 
 /// Each function returns an `i64`.
-pub struct Program<'a> {
+pub struct RandomModule<'a> {
     functions: Vec<Vec<Action<'a>>>,
     /// What the entry calls, each time with full fuel.
     calls: Vec<Value<'a>>,
@@ -201,7 +201,7 @@ impl<'a> Generator<'a> {
     }
 }
 
-impl<'a> Program<'a> {
+impl<'a> RandomModule<'a> {
     /// Expressions nest no more than `deepest`.
     pub fn new(seed: u64, count: usize, deepest: usize, instructions: &'a [Instruction]) -> Self {
         let mut generator =
@@ -219,7 +219,7 @@ impl<'a> Program<'a> {
                 calls.push(Value::Call(index, LOCALS[..3].iter().map(argument).collect()));
             }
         }
-        Program { functions, calls }
+        RandomModule { functions, calls }
     }
 
     /// The functions, and the body of the entry.
@@ -316,7 +316,7 @@ impl Action<'_> {
 }
 
 struct Machine<'a> {
-    program: &'a Program<'a>,
+    program: &'a RandomModule<'a>,
     memory: Vec<u8>,
     fuel: u64,
     printed: Vec<u64>,

@@ -1,9 +1,9 @@
 //! Turns one function's stack code into blocks of statements.
 
 use super::operators::{self, Computation};
-use super::{Module, unsupported, value_type};
+use super::{Sections, unsupported, value_type};
 use crate::error::Result;
-use crate::ir::{DEEPEST_EXPRESSION, ENTER, LEAVE};
+use crate::ir::DEEPEST_EXPRESSION;
 use crate::ir::{Effect, Exit, Expr, Function, Operation, Signature, Statement, Type};
 use wasmparser::{FunctionBody, MemArg, Operator};
 
@@ -16,18 +16,19 @@ struct Scope {
 }
 
 struct Lifter<'a> {
-    module: &'a Module<'a>,
+    sections: &'a Sections<'a>,
     function: Function,
     /// The blocks begun so far, the current one last.
     order: Vec<usize>,
     scopes: Vec<Scope>,
     /// Values not yet evaluated. None of them writes anything.
     stack: Vec<(Expr, Type)>,
-    /// The size of the function's frame on the stack in memory, if it has a plain one.
-    frame: Option<u32>,
+    /// The size of the function's frame on the stack in memory, if it moves the stack pointer.
+    frame_size: Option<u32>,
+    has_passed_prologue: bool,
 }
 
-pub fn lift(module: &Module, mut function: Function, body: &FunctionBody) -> Result<Function> {
+pub fn lift(sections: &Sections, mut function: Function, body: &FunctionBody) -> Result<Function> {
     let entry = function.add_block();
     if operators::is_panic(&function.name) {
         return Ok(function);
@@ -39,44 +40,76 @@ pub fn lift(module: &Module, mut function: Function, body: &FunctionBody) -> Res
     let (mut reader, mut code) = (body.get_operators_reader()?, Vec::new());
     while !reader.eof() {
         let operator = reader.read()?;
-        // An operand that the linker may change is padded to five bytes, and comes last.
-        let relocation = module.relocations.get(&(reader.original_position() - 5));
+        // An operand that the linker may change comes last in its instruction.
+        let relocation = sections.relocations.get(&reader.original_position());
         code.push((operator, relocation));
     }
 
-    let (order, scopes, stack) = (vec![entry], Vec::new(), Vec::new());
-    let mut lifter = Lifter { module, function, order, scopes, stack, frame: None };
-    let mut rest = &code[..];
-    while let [(operator, relocation), others @ ..] = rest {
-        rest = match lifter.prologue(rest) {
-            Some(rest) => rest,
-            None => lifter.step(operator, *relocation).map(|()| others)?,
-        };
+    let mut lifter = Lifter {
+        sections,
+        frame_size: frame_size(&code, &function.name)?,
+        has_passed_prologue: false,
+        function,
+        order: vec![entry],
+        scopes: Vec::new(),
+        stack: Vec::new(),
+    };
+    for (operator, relocation) in &code {
+        lifter.step(operator, *relocation)?;
     }
     lifter.function.arrange(&lifter.order);
     Ok(lifter.function)
 }
 
-type Code<'a> = [(Operator<'a>, Option<&'a Expr>)];
+/// How far the function may move the stack pointer, which is global 0.
+///
+/// LLVM's prologue reads the pointer, subtracts the frame's size, masks the result if the frame
+/// needs more than the usual alignment, and writes it back. Every later write is an epilogue.
+fn frame_size(code: &[(Operator, Option<&Expr>)], name: &str) -> Result<Option<u32>> {
+    use Operator::*;
+    let operators: Vec<_> = code.iter().map(|(operator, _)| operator).collect();
+    let Some(end) = operators.iter().position(|each| matches!(each, GlobalSet { .. })) else {
+        return Ok(None);
+    };
+    let unusual = || unsupported(&format!("an unusual stack frame in `{name}`"));
+    let reads: Vec<_> =
+        (0..operators.len()).filter(|&at| matches!(operators[at], GlobalGet { .. })).collect();
+    let &[start] = &reads[..] else { return Err(unusual()) };
+    let mut size = 0_u64;
+    for operator in operators.get(start + 1..end).ok_or_else(unusual)? {
+        // The mask is minus the alignment, which is the most that masking takes away.
+        size = size.saturating_add(match operator {
+            I32Const { value } => value.unsigned_abs().into(),
+            I64Const { value } => value.unsigned_abs(),
+            I32Sub | I64Sub | I32And | I64And | Drop => 0,
+            LocalGet { .. } | LocalSet { .. } | LocalTee { .. } => 0,
+            _ => return Err(unusual()),
+        });
+    }
+    u32::try_from(size).map(Some).map_err(|_| unusual())
+}
 
 impl Lifter<'_> {
-    /// Takes the instructions that make room for a frame, if they come next.
-    fn prologue<'a, 'b>(&mut self, code: &'a Code<'b>) -> Option<&'a Code<'b>> {
-        use Operator::*;
-        let (start, rest) = code.split_first_chunk()?;
-        let [
-            GlobalGet { global_index: 0 },
-            &I32Const { value },
-            I32Sub,
-            &LocalTee { local_index },
-            GlobalSet { global_index: 0 },
-        ] = start.each_ref().map(|(operator, _)| operator)
-        else {
-            return None;
+    /// The frame is pushed here, and the value is its upper end, from which the prologue subtracts.
+    /// A small function that calls no other pushes nothing, and uses the room below the pointer.
+    fn read_stack_pointer(&mut self) {
+        let kind = self.sections.address_type();
+        let Some(size) = self.frame_size else {
+            return self.push(Operation::StackPointer.of([]), kind);
         };
-        self.frame = Some(value as u32);
-        self.emit(Statement::Set(local_index as usize, ENTER.of([Expr::number(value as u32)])));
-        Some(rest)
+        self.perform(Operation::Enter(size), 0, Some(kind));
+        let end = Operation::Binary("+", kind).of([self.pop(), Expr::Constant(kind, size.into())]);
+        self.push(end, kind);
+    }
+
+    fn write_stack_pointer(&mut self) {
+        self.pop();
+        if let Some(size) = self.frame_size
+            && self.has_passed_prologue
+        {
+            self.perform(Operation::Leave(size), 0, None);
+        }
+        self.has_passed_prologue = true;
     }
 
     fn step(&mut self, operator: &Operator, relocation: Option<&Expr>) -> Result<()> {
@@ -84,7 +117,10 @@ impl Lifter<'_> {
             Operator::I32Const { value } => {
                 self.push(relocation.cloned().unwrap_or(Expr::number(value as u32)), Type::I32);
             }
-            Operator::I64Const { value } => self.constant(Type::I64, value as u64),
+            Operator::I64Const { value } => {
+                let number = Expr::Constant(Type::I64, value as u64);
+                self.push(relocation.cloned().unwrap_or(number), Type::I64);
+            }
             Operator::F32Const { value } => self.constant(Type::F32, value.bits().into()),
             Operator::F64Const { value } => self.constant(Type::F64, value.bits()),
             Operator::LocalGet { local_index } => self.variable(local_index as usize),
@@ -93,16 +129,8 @@ impl Lifter<'_> {
                 self.set(local_index as usize);
                 self.variable(local_index as usize);
             }
-            Operator::GlobalGet { global_index: 0 } => {
-                self.push(Operation::StackPointer.of([]), Type::I32);
-            }
-            Operator::GlobalSet { global_index: 0 } => {
-                let value = self.pop();
-                self.emit(Statement::Do(match self.frame {
-                    Some(size) => LEAVE.of([Expr::number(size)]),
-                    None => operators::store("move_stack").of([value]),
-                }));
-            }
+            Operator::GlobalGet { global_index: 0 } => self.read_stack_pointer(),
+            Operator::GlobalSet { global_index: 0 } => self.write_stack_pointer(),
             Operator::Drop => drop(self.pop()),
             Operator::Nop => {}
             Operator::Select | Operator::TypedSelect { .. } => {
@@ -115,14 +143,14 @@ impl Lifter<'_> {
             Operator::MemoryFill { .. } => self.perform(operators::store("fill_memory"), 3, None),
             Operator::Call { function_index } => {
                 let Function { name, signature, .. } =
-                    &self.module.functions[function_index as usize];
+                    &self.sections.functions[function_index as usize];
                 let call = operators::provided(name, signature);
                 let call = call.unwrap_or(Operation::Call(function_index as usize));
                 self.perform(call, signature.parameters.len(), signature.result);
             }
             Operator::CallIndirect { type_index, .. } => {
                 let signature @ Signature { parameters, result } =
-                    &self.module.types[type_index as usize];
+                    &self.sections.types[type_index as usize];
                 let call = Operation::CallIndirect(signature.clone());
                 self.perform(call, parameters.len() + 1, *result);
             }
@@ -244,8 +272,9 @@ impl Lifter<'_> {
     }
 
     fn pop_address(&mut self, place: MemArg, relocation: Option<&Expr>) -> Expr {
-        let offset = relocation.cloned().unwrap_or(Expr::number(place.offset as u32));
-        Operation::Binary("+", Type::I32).of([self.pop(), offset])
+        let kind = self.sections.address_type();
+        let offset = relocation.cloned().unwrap_or(Expr::Constant(kind, place.offset));
+        Operation::Binary("+", kind).of([self.pop(), offset])
     }
 
     /// Adds a statement, once the waiting values that it could change are safe in variables.

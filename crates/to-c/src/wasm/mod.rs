@@ -6,7 +6,7 @@ mod lift;
 mod operators;
 
 use crate::error::{Error, Result};
-use crate::ir::{Expr, Function, Program, Segment, Signature, Type};
+use crate::ir::{Expr, Function, Module, Segment, Signature, Type};
 use std::collections::HashMap;
 use wasmparser::{
     DefinedDataSymbol, ExternalKind, FunctionBody, KnownCustom, Linking, Parser, Payload,
@@ -22,8 +22,9 @@ impl From<wasmparser::BinaryReaderError> for Error {
     }
 }
 
+/// What the file's sections hold.
 #[derive(Default)]
-struct Module<'a> {
+struct Sections<'a> {
     types: Vec<Signature>,
     /// With no bodies yet. The imports come first.
     functions: Vec<Function>,
@@ -32,31 +33,36 @@ struct Module<'a> {
     /// Where in the file each segment's bytes are.
     segment_starts: Vec<u64>,
     symbols: Vec<SymbolInfo<'a>>,
-    /// By position in the file, the operands that are not plain numbers.
+    /// The operands that are not plain numbers, by the position in the file where they end.
     relocations: HashMap<u64, Expr>,
     entry: Option<usize>,
+    is_64_bit: bool,
 }
 
-pub fn read(bytes: &[u8]) -> Result<Program> {
-    let mut module = Module::default();
+pub fn read(bytes: &[u8]) -> Result<Module> {
+    let mut sections = Sections::default();
     let mut section_starts = Vec::new();
     for payload in Parser::new(0).parse_all(bytes) {
         let payload = payload?;
         section_starts.extend(payload.as_section().map(|(_, range)| range.start));
-        module.add(payload, &section_starts)?;
+        sections.add(payload, &section_starts)?;
     }
 
-    let imports = module.functions.len() - module.bodies.len();
-    let mut functions = module.functions[..imports].to_vec();
-    for (function, body) in module.functions[imports..].iter().zip(&module.bodies) {
-        functions.push(lift::lift(&module, function.clone(), body)?);
+    let imports = sections.functions.len() - sections.bodies.len();
+    let mut functions = sections.functions[..imports].to_vec();
+    for (function, body) in sections.functions[imports..].iter().zip(&sections.bodies) {
+        functions.push(lift::lift(&sections, function.clone(), body)?);
     }
-    let entry = module.entry.ok_or_else(|| unsupported("a module with no entry"))?;
+    let entry = sections.entry.ok_or_else(|| unsupported("a module with no entry"))?;
     functions[entry].name = "main, with what is inlined in it".to_string();
-    Ok(Program { functions, segments: module.segments, entry })
+    Ok(Module { address: sections.address_type(), functions, segments: sections.segments, entry })
 }
 
-impl<'a> Module<'a> {
+impl<'a> Sections<'a> {
+    fn address_type(&self) -> Type {
+        if self.is_64_bit { Type::I64 } else { Type::I32 }
+    }
+
     fn add(&mut self, payload: Payload<'a>, section_starts: &[u64]) -> Result<()> {
         match payload {
             Payload::TypeSection(types) => {
@@ -85,6 +91,11 @@ impl<'a> Module<'a> {
             Payload::FunctionSection(functions) => {
                 for kind in functions {
                     self.declare(String::new(), kind?);
+                }
+            }
+            Payload::MemorySection(memories) => {
+                for memory in memories {
+                    self.is_64_bit = memory?.memory64;
                 }
             }
             Payload::ExportSection(exports) => {
@@ -166,18 +177,20 @@ impl<'a> Module<'a> {
         use RelocationType::*;
         let value = match (entry.ty, self.symbols.get(entry.index as usize)) {
             (FunctionIndexLeb | TypeIndexLeb | GlobalIndexLeb | TableNumberLeb, _) => return Ok(()),
-            (TableIndexSleb | TableIndexI32, Some(&SymbolInfo::Func { index, .. })) => {
-                Expr::Pointer(index as usize)
-            }
             (
-                MemoryAddrLeb | MemoryAddrSleb | MemoryAddrI32,
+                TableIndexSleb | TableIndexI32 | TableIndexSleb64 | TableIndexI64,
+                Some(&SymbolInfo::Func { index, .. }),
+            ) => Expr::Pointer(index as usize),
+            (
+                MemoryAddrLeb | MemoryAddrSleb | MemoryAddrI32 | MemoryAddrLeb64 | MemoryAddrSleb64
+                | MemoryAddrI64,
                 Some(&SymbolInfo::Data { symbol: Some(place), flags, .. }),
             ) if !flags.contains(SymbolFlags::ABSOLUTE) => {
                 let DefinedDataSymbol { index, offset, .. } = place;
-                Expr::Address(index as usize, offset.wrapping_add(entry.addend as u32))
+                Expr::Address(index as usize, u64::from(offset).wrapping_add_signed(entry.addend))
             }
             (_, Some(SymbolInfo::Data { name, .. })) => {
-                return Err(Error::Refused { kind: "foreign code", name: name.to_string() });
+                return Err(Error::foreign_code(name));
             }
             (kind, _) => return Err(unsupported(&format!("the relocation {kind:?}"))),
         };
@@ -188,7 +201,9 @@ impl<'a> Module<'a> {
                 let offset = (position - self.segment_starts[segment]) as usize;
                 self.segments[segment].pointers.push((offset, value));
             }
-            None => drop(self.relocations.insert(position, value)),
+            None => {
+                self.relocations.insert(position + entry.ty.extent() as u64, value);
+            }
         }
         Ok(())
     }

@@ -215,14 +215,17 @@ const MATHS: [&str; 15] = [
     "sinh", "tan", "tanh",
 ];
 
-/// What stands in for a function that C provides.
+/// The runtime function that replaces an import, or a function that the C library has too.
 pub fn provided(name: &str, signature: &Signature) -> Option<Operation> {
     let (helper, effect) = match name {
         "host::read" => ("read_input", Effect::Outside),
         "host::write" => ("write_output", Effect::Outside),
         "host::flush" => ("flush_output", Effect::Outside),
         "host::exit" => ("finish", Effect::Outside),
-        "host::claim" => ("claim", Effect::Writes),
+        "host::allocate" => ("allocate", Effect::Writes),
+        "host::allocate_zeroed" => ("allocate_zeroed", Effect::Writes),
+        "host::resize" => ("resize", Effect::Writes),
+        "host::release" => ("release", Effect::Writes),
         "memcmp" | "bcmp" => ("compare_memory", Effect::Reads),
         _ if signature.result != Some(F64) => return None,
         _ => (*MATHS.iter().find(|&&known| known == name)?, Effect::None),

@@ -19,7 +19,7 @@ fn random(bound: usize) -> usize {
 
 fn main() {
     let mut blocks: Vec<(u8, Vec<u8>)> = vec![(0, Vec::new()); 200];
-    let (mut lines, mut hash) = (Vec::new(), 0_u64);
+    let (mut lines, mut hash) = (Vec::<Vec<Line>>::new(), 0_u64);
     for round in 0..20_000 {
         let (mark, block) = &mut blocks[random(200)];
         assert!(block.iter().step_by(7).chain(block.last()).all(|byte| byte == mark));
@@ -33,6 +33,9 @@ fn main() {
             }
         }
         lines.push(vec![Line(*mark); random(4) + 1]);
+        let old = &mut lines[random(round + 1)];
+        old.push(old[0]);
+        assert!(old.as_ptr().addr() % 64 == 0 && old.iter().all(|line| line.0 == old[0].0));
         assert!(lines[round].as_ptr().addr() % 64 == 0);
         hash = STEPS[random(2)](hash * 5 % (1 << 50) + u64::from(lines[random(round + 1)][0].0));
         hash = hash.wrapping_add_signed((FILLED[random(FILLED.len())] + 9).into());

@@ -43,6 +43,17 @@ fn swapping(first: u32, second: u32, left: u32) -> u32 {
     }
 }
 
+#[repr(align(256))]
+struct Aligned([u32; 9000]);
+
+/// Its frames are large and specially aligned, and it goes up and down through several mebibytes.
+fn wide(left: u32) -> u32 {
+    let frame = Aligned([left; 9000]);
+    assert!(std::hint::black_box(&frame.0).as_ptr().addr() % 256 == 0);
+    let below = if left == 0 { 0 } else { wide(left - 1) + wide(0) };
+    below + std::hint::black_box(&frame.0).iter().sum::<u32>() % 1009
+}
+
 struct Recursive<'a>(&'a dyn Fn(&Recursive, u64) -> u64);
 
 fn main() {
@@ -51,6 +62,8 @@ fn main() {
     let (size, weight) = Tree { children, weights: vec![0.5; DEPTH as usize] }.heaviest(0, 0);
     println!("{size} {}", weight as u64);
     println!("{} {} {}", even(DEPTH, 7), odd(DEPTH), swapping(5, 8, 40));
+
+    println!("{} {}", wide(120), wide(70));
 
     let calls = Cell::new(0_u64);
     let closure = |this: &Recursive, left: u64| {

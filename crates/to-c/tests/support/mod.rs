@@ -1,19 +1,28 @@
 //! What the unit tests and the whole-program tests share.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::Mutex;
+
+pub type Flags = &'static [&'static str];
+
+pub const C89: Flags = &["-ansi", "-pedantic-errors", "-Wno-long-long", "-O2"];
+pub const UNOPTIMISED: Flags = &["-ansi", "-O0"];
+pub const SANITISED: Flags =
+    &["-O0", "-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all"];
 
 /// The ways that judges compile, and one that stops at undefined behaviour.
-pub const BUILDS: [&[&str]; 7] = [
-    &["-ansi", "-pedantic-errors", "-Wno-long-long", "-O2"],
-    &["-ansi", "-O0"],
+pub const BUILDS: [Flags; 7] = [
+    C89,
+    UNOPTIMISED,
     &["-x", "c++", "-std=c++98", "-O2"],
     &["-ansi", "-m32", "-O2"],
     &["-x", "c++", "-std=c++98", "-m32", "-O0"],
     &["-ansi", "-m32", "-O0"],
-    &["-O0", "-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all"],
+    SANITISED,
 ];
 
 /// Says so on the real standard error, which the test harness does not capture.
@@ -26,16 +35,34 @@ pub fn skip(what: &str) {
 }
 
 /// Whether this machine's C compiler can build with these flags at all.
-pub fn can_build(flags: &[&str], folder: &Path) -> bool {
-    let built = super::compile("#include<stdio.h>\nint main(){return 0;}\n", flags, folder).is_ok();
-    if !built {
+///
+/// The trial has every header that a file may, because C++ has its own `stdlib.h` and `math.h`,
+/// and a machine can have the 32-bit headers for C and not for C++.
+pub fn can_build(flags: Flags, folder: &Path) -> bool {
+    const TRIAL: &str = "#include<stdio.h>\n#include<stdlib.h>\n#include<string.h>\n\
+        #include<math.h>\nint main(){return 0;}\n";
+    static KNOWN: Mutex<BTreeMap<Flags, bool>> = Mutex::new(BTreeMap::new());
+    let try_it = || super::compile(TRIAL, flags, folder).is_ok();
+    let works = *KNOWN.lock().unwrap().entry(flags).or_insert_with(try_it);
+    if !works {
         skip(&format!("`cc {}`, which does not work here", flags.join(" ")));
     }
-    built
+    works
 }
 
 pub fn run(command: &mut Command, input: &[u8], folder: &Path) -> Output {
     let path = folder.join("input");
     fs::write(&path, input).unwrap();
     command.stdin(File::open(path).unwrap()).output().unwrap()
+}
+
+/// Writes a shell script. Another process does it, so that no child of ours can inherit the file
+/// open for writing, which would stop it from running.
+pub fn script(path: PathBuf, body: &str) -> PathBuf {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    let write = "printf '#!/bin/sh\\n%s\\n' \"$1\" > \"$0\" && chmod +x \"$0\"";
+    assert!(
+        Command::new("sh").args(["-c", write]).arg(&path).arg(body).status().unwrap().success()
+    );
+    path
 }
