@@ -145,12 +145,12 @@ impl Generator<'_> {
         let mut choices = start.to_vec();
         let (mut draws, mut attempts) = (expected_draws.max(start.len()), 0);
         loop {
-            choices.resize(draws + draws / 2 + 64, HIGHEST);
+            choices.resize(draws * if attempts == 0 { 2 } else { 4 } + 64, HIGHEST);
             let input = self.replay(request, &choices)?;
             draws = input.choices().map_or(0, |made| made.len());
             attempts += 1;
             // A generator that goes on for as long as its draws are high never has enough.
-            if draws <= choices.len() || attempts == 4 {
+            if draws <= choices.len() || attempts == 3 {
                 return Ok(input);
             }
         }

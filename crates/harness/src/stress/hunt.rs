@@ -15,6 +15,8 @@ const RESEEDING: Duration = Duration::from_secs(2);
 const SHRINKING: Duration = Duration::from_secs(22);
 /// So many repeats of a size, all with the same input, are no longer chance.
 const TELLING_REPEATS: u64 = 20;
+/// After so many known inputs in a row, other seeds are unlikely to give a smaller failure.
+const EXHAUSTED: u64 = 64;
 
 #[derive(Default)]
 pub struct Findings {
@@ -45,11 +47,14 @@ struct Variety {
     hashes: HashSet<u64>,
     sizes: HashSet<u64>,
     sizes_with_hashes: HashSet<(u64, u64)>,
+    /// How many inputs there have been since the last new one.
+    repeats_in_a_row: u64,
 }
 
 impl Variety {
     fn add(&mut self, size: u64, hash: u64) {
-        self.hashes.insert(hash);
+        self.repeats_in_a_row =
+            if self.hashes.insert(hash) { 0 } else { self.repeats_in_a_row + 1 };
         self.sizes.insert(size);
         self.sizes_with_hashes.insert((size, hash));
     }
@@ -132,7 +137,12 @@ impl Stress {
             let smallest_bytes = findings.smallest.as_ref().map(|found| found.bytes);
             let share = started.elapsed().div_duration_f64(duration);
             show(Progress { activity, share, tried: findings.tried, smallest_bytes });
-            if is_searching && smallest_bytes.is_some() { Break(Ok(())) } else { Continue(()) }
+            let is_done = if is_searching {
+                smallest_bytes.is_some()
+            } else {
+                variety.repeats_in_a_row >= EXHAUSTED
+            };
+            if is_done { Break(Ok(())) } else { Continue(()) }
         });
         if is_searching && findings.smallest.is_none() {
             findings.distinct = variety.hashes.len() as u64;

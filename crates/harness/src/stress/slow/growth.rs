@@ -6,7 +6,7 @@ use super::survey::{Survey, Surveyor};
 use crate::stress::generator::{GeneratedInput, Request};
 use crate::stress::trial::Stress;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const PERCENTS: [u64; 7] = [1, 2, 3, 6, 12, 25, 50];
 /// Less time than this, beyond what the smallest input takes, is lost in the noise.
@@ -47,6 +47,9 @@ impl Growth<'_> {
         // Even if the time only grows in step with the length, smaller inputs are too quick.
         let is_worthwhile = |&percent: &u64| work * percent as u32 / 100 >= least_work;
         for percent in PERCENTS.into_iter().filter(is_worthwhile) {
+            if Instant::now() > self.surveyor.deadline {
+                return None;
+            }
             let Some(input) = self.smaller(slowest, percent) else { continue };
             let length = length(&input)?;
             if length > 0.8 * full.length {

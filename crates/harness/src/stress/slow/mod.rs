@@ -23,8 +23,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use survey::Surveyor;
 
-/// After this, the smaller inputs that show the growth are surveyed no further.
-const GROWTH_SURVEYS: Duration = Duration::from_secs(10);
+/// The growth is left untold if it takes longer than this to measure.
+const GROWTH_TIME: Duration = Duration::from_secs(20);
 
 pub struct SlowFindings {
     pub outcome: SlowOutcome,
@@ -104,7 +104,7 @@ impl Stress {
         };
         let worst = &inputs[0];
         let has_choices = worst.input.choices().is_some_and(|choices| !choices.is_empty());
-        let deadline = Instant::now() + GROWTH_SURVEYS;
+        let deadline = Instant::now() + GROWTH_TIME;
         let surveyor = Surveyor { generator: search.replayer(), deadline };
         // A seed may have failed before any survey was made.
         let survey = survey.or_else(|| surveyor.survey(&worst.input).map(Arc::new));

@@ -4,6 +4,7 @@ use super::layout::Layout;
 use crate::stress::generator::HIGHEST;
 use Shape::*;
 use fastrand::Rng;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 /// How the choices of one column run from its first row to its last.
@@ -31,7 +32,7 @@ pub enum Shape {
 
 /// Numbers of buckets: a power of two, and one that GCC's `unordered_map` reaches as it grows.
 const BUCKET_COUNTS: [u64; 2] = [1 << 16, 85_229];
-/// Where there are more lists, only the longest get patterns of their own.
+/// More lists than this are taken for many tests in one input, and all get the same pattern.
 const MOST_LISTS: usize = 4;
 
 impl Shape {
@@ -136,15 +137,18 @@ pub fn less_common() -> Vec<Pattern> {
 
 /// Patterns that change one list, or some of its columns, and leave the rest.
 pub fn partial(layout: &Layout) -> Vec<Pattern> {
-    let mut lists = Vec::from_iter(layout.lists.iter().enumerate());
-    lists.sort_by_key(|(_, list)| std::cmp::Reverse(list.positions.len()));
-    lists.truncate(MOST_LISTS);
+    let mut lists =
+        Vec::from_iter(layout.lists.iter().enumerate().map(|(index, list)| (Some(index), list)));
+    lists.sort_by_key(|(_, list)| Reverse(list.positions.len()));
+    if lists.len() > MOST_LISTS {
+        lists = vec![(None, lists[0].1)];
+    }
     let mut patterns = Vec::new();
     // Each list's own period comes first, as the likeliest to be right.
     for width in [None, Some(1), Some(2), Some(3)] {
         for &(index, list) in lists.iter().filter(|(_, list)| width != Some(list.period)) {
-            let columns = on_few_columns(width.unwrap_or(list.period));
-            patterns.extend(columns.iter().map(|columns| Pattern::new(Some(index), columns)));
+            let rows = on_few_columns(width.unwrap_or(list.period));
+            patterns.extend(rows.iter().map(|columns| Pattern::new(index, columns)));
         }
     }
     patterns

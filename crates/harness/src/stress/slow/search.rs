@@ -10,6 +10,7 @@ use crate::stress::generator::{GeneratedInput, Generator, Request};
 use crate::stress::trial::Stress;
 use fastrand::Rng;
 use judge_runner::in_order;
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -104,9 +105,9 @@ impl<'a> Search<'a> {
         };
 
         let random = Plan::random(&survey);
+        self.try_all("trying patterns", [Attempt::Replay(random.clone())].into_iter())?;
         let mut followed = self.records.slowest().map_or(Duration::ZERO, |record| record.amount);
         self.try_patterns(&random, [patterns::classic(), patterns::less_common()].concat())?;
-        self.follow_leads(&survey, &mut followed)?;
         self.try_other_parameters(&survey)?;
         self.follow_leads(&survey, &mut followed)?;
         self.try_patterns(&random, patterns::partial(&survey.layout))?;
@@ -150,18 +151,23 @@ impl<'a> Search<'a> {
     /// half the array beats one of the whole.
     fn try_other_parameters(&self, survey: &Survey) -> Result<(), Error> {
         let layout = &survey.layout;
-        for (rank, &position) in layout.parameters.iter().take(LEADING).enumerate() {
-            for choice in [0, layout.tops[position] / 2] {
-                if self.is_over() {
-                    return Ok(());
-                }
-                let other = self.surveyor().hold(survey, rank, choice);
-                let is_large =
-                    |other: &Survey| 5 * other.layout.tops.len() >= 3 * layout.tops.len();
-                if let Some(other) = other.filter(is_large) {
-                    self.try_patterns(&Plan::random(&Arc::new(other)), patterns::classic())?;
-                }
-            }
+        let holds = layout
+            .parameters
+            .iter()
+            .take(LEADING)
+            .enumerate()
+            .flat_map(|(rank, &position)| [(rank, 0), (rank, layout.tops[position] / 2)]);
+        let hold = |(rank, choice)| self.surveyor().hold(survey, rank, choice);
+        let mut others = Vec::new();
+        in_order(holds.take_while(|_| !self.is_over()), self.stress.jobs, hold, |other| {
+            others.extend(other);
+            Continue::<()>(())
+        });
+        // A parameter that only makes the input smaller is unlikely to make it slower.
+        others.retain(|other| 5 * other.layout.tops.len() >= 3 * layout.tops.len());
+        others.sort_by_key(|other| Reverse(other.layout.tops.len()));
+        for other in others {
+            self.try_patterns(&Plan::random(&Arc::new(other)), patterns::classic())?;
         }
         Ok(())
     }

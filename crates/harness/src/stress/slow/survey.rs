@@ -109,24 +109,19 @@ impl Surveyor<'_> {
     }
 
     /// A size may have the same range as the values after it, and so look like one of them. But to
-    /// halve it changes how many later draws there are, or their ranges.
+    /// lower it changes how many later draws there are, or their ranges.
     fn leading_parameters(&self, request: Request, tops: &[u64]) -> Vec<usize> {
+        let end = LEADING.min(tops.len());
         let apparent = Layout::new(tops.to_vec(), &[]).parameters;
-        let (mut known, unknown): (Vec<usize>, Vec<usize>) =
-            (0..LEADING.min(tops.len())).partition(|position| apparent.contains(position));
-        let has_parameter = |positions: &[usize]| {
+        let has_size_from = |&start: &usize| {
             let mut choices = vec![HIGHEST; tops.len()];
-            positions.iter().for_each(|&position| choices[position] = tops[position] / 2);
+            choices[start..end].fill(0);
             self.record(request, &choices).is_some_and(|record| {
                 let unchanged = record.iter().zip(tops).filter(|(new, old)| new == old).count();
-                tops.len() - unchanged > 2 * positions.len() + tops.len() / 10
+                tops.len() - unchanged > 2 * LEADING + tops.len() / 10
             })
         };
-        // Mostly there is none, which one run can show.
-        if !unknown.is_empty() && has_parameter(&unknown) {
-            known.extend(unknown.into_iter().filter(|&position| has_parameter(&[position])));
-        }
-        known
+        (0..end).take_while(|start| apparent.contains(start) || has_size_from(start)).collect()
     }
 
     /// Finds the sizes that hide at the end of a list, such as the number of queries after an array.
