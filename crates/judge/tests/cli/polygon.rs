@@ -106,7 +106,7 @@ fn full_points_pass_a_test_that_is_worth_nothing_and_are_no_counterexample() {
     sandbox.replace("echo/problem.xml", "points=\"10\"", "points=\"0\"");
     assert_eq!(check(&sandbox, "sed s/1/100/", "").assert(0, &[]).last_line(), "Score: 90");
     let stress = |points| {
-        let programs = format!("--run 'echo {points}' --reference 'echo 100' --generator true");
+        let programs = format!("--run 'echo {points}' --reference 'echo 100' --generator echo");
         sandbox.run(&format!("stress {programs} --package echo --cases found --seconds 0.2"))
     };
     stress(100).assert(0, &["No difference"]);

@@ -48,9 +48,13 @@ fn crashes_and_time_outs_count_and_agreement_is_success() {
     stress(&sandbox, ["cat", "cat", "echo $1"], &["--seconds", "0.3"])
         .assert(0, &["No difference in"]);
     assert!(!sandbox.path("cases").exists());
-    stress(&sandbox, ["exit 4", "cat", "echo $1"], &[]).assert(1, &["RE", "exit status 4"]);
-    stress(&sandbox, ["while :; do :; done", "cat", "echo $1"], &["--time-limit", "0.1"])
-        .assert(1, &["TLE"]);
+    stress(&sandbox, ["exit 4", "cat", "echo 1"], &[]).assert(1, &["RE", "exit status 4"]);
+    stress(
+        &sandbox,
+        ["[ $(cat) != 1 ] || while :; do :; done", "true", "echo $(($1 == 1))"],
+        &["--time-limit", "0.1"],
+    )
+    .assert(1, &["TLE"]);
 }
 
 #[test]
@@ -81,11 +85,23 @@ fn the_skeletons_are_added_once_and_work_when_filled_in() {
 #[test]
 fn debug_finds_an_overflow_that_wraps_to_the_right_answer() {
     let sandbox = Sandbox::with_problem("overflowing", DOUBLE, "2", "4");
-    sandbox.judge(&["stress", "overflowing"]).assert(2, &["fill in"]);
-    sandbox.write("crates/problems/overflowing/reference.rs", "fn main() { println!(\"4\") }");
-    sandbox.write("crates/problems/overflowing/generator.rs", "fn main() { println!(\"130\") }");
-    sandbox.judge(&["stress", "overflowing", "--seconds", "0.3"]).assert(0, &["No difference"]);
-    sandbox.judge(&["stress", "overflowing", "--debug"]).assert(1, &["RE", "with overflow"]);
+    let stress = "stress overflowing --reference 'echo 4' --generator 'echo 130'";
+    sandbox.run(&format!("{stress} --seconds 0.1")).assert(0, &["No difference"]);
+    sandbox.run(&format!("{stress} --debug")).assert(1, &["RE", "with overflow"]);
+}
+
+#[test]
+fn only_distinct_inputs_count_and_a_generator_that_has_only_one_is_an_error() {
+    let sandbox = Sandbox::new();
+    // A loaded machine may need longer to come to a repeat.
+    let until_repeated = |generator| {
+        let attempt =
+            |seconds| stress(&sandbox, ["cat", "cat", generator], &["--seconds", seconds]);
+        let mut outcomes = ["0.1", "1", "20"].into_iter().map(attempt);
+        outcomes.find(|outcome| outcome.status != 0 || outcome.stdout.contains("repeats")).unwrap()
+    };
+    until_repeated("echo 7").assert(2, &["the same input all"]).assert_lacks("No difference");
+    until_repeated("echo $(($1 % 2))").assert(0, &["No difference in 2 inputs"]);
 }
 
 #[test]
