@@ -20,6 +20,11 @@ const SOLUTIONS: [(&str, &str); 6] = [
     ),
 ];
 
+fn has_java() -> bool {
+    std::process::Command::new("javac").arg("-version").output().is_ok()
+        || skip("Java", "there is no javac")
+}
+
 fn with_test_folder() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("test/sample-1.in", "2\n").write("test/sample-1.out", "4\n");
@@ -29,8 +34,7 @@ fn with_test_folder() -> Sandbox {
 #[test]
 fn each_language_is_built_outside_the_folder_and_again_when_it_changes() {
     let sandbox = with_test_folder();
-    let has_java = std::process::Command::new("javac").arg("-version").output().is_ok()
-        || skip("Java", "there is no javac");
+    let has_java = has_java();
     for (file, source) in
         SOLUTIONS.into_iter().filter(|(file, _)| has_java || !file.ends_with("java"))
     {
@@ -44,6 +48,22 @@ fn each_language_is_built_outside_the_folder_and_again_when_it_changes() {
         assert_eq!(finish(sandbox.command(&["run", file]).stdin(input)).stdout.trim(), "6");
         assert_eq!(sandbox.listing(), before);
     }
+}
+
+#[test]
+fn java_finds_the_classes_beside_it_and_may_fill_its_memory_with_one_array() {
+    if !has_java() {
+        return;
+    }
+    let sandbox = with_test_folder();
+    let files = "--- B.java\npublic class Solver { public static void main(String[] words) {
+int[] large = new int[190 << 18]; System.out.println(large[0] + Main.four()); } }
+--- Main.java\npublic class Main { static int four() { return 4; }
+public static void main(String[] words) {} }";
+    sandbox.write_all(".", files);
+    sandbox.run("check B.java --memory-limit 256 --time-limit 9").assert(0, &["AC"]);
+    sandbox.replace("Main.java", "four", "five");
+    sandbox.run("check B.java").assert(2, &["./B.java:2: error"]).assert_lacks("programs/");
 }
 
 #[test]

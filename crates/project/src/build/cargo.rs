@@ -125,6 +125,10 @@ fn run_cargo(targets: &[&Target], debugged: &BTreeSet<String>, recipes: &Path) -
     for name in debugged {
         let setting = |setting| format!("--config=profile.release.package.\"{name}\".{setting}");
         cargo.args(DEBUG_SETTINGS.map(setting));
+        // Optimising a whole library would take several times as long as the program's own build.
+        // Its generic and inline functions are still optimised, as part of the program.
+        let is_library = targets.iter().all(|target| target.package != *name);
+        cargo.args(is_library.then(|| setting("opt-level=0")));
     }
     cargo.args(first.features.names.iter().map(|name| format!("--features={name}")));
     cargo.args(first.features.no_default.then_some("--no-default-features"));

@@ -23,7 +23,7 @@ pub struct Plan {
     /// Where Cargo itself would leave the program.
     pub usual_place: Option<PathBuf>,
     toolchain: u64,
-    /// The manifests and the sources of the packages on this disk.
+    /// The manifests and the sources of the packages on this disk, and what build scripts read.
     sources: Inputs,
     /// The compiler, all the compiled libraries, and what build scripts wrote.
     compiled: Inputs,
@@ -65,7 +65,7 @@ impl Plan {
         }
         for run in &messages.script_runs {
             let variables = run.instructions("rerun-if-env-changed");
-            surroundings.extend(variables.into_iter().map(Probe::Variable));
+            sources.extend(variables.into_iter().map(Probe::Variable));
             if local().any(|library| library.package_id == run.package_id) {
                 compiled.push(Probe::Tree(run.out_dir.clone()));
             }

@@ -1,4 +1,4 @@
-//! A verdict is never that of an older build, and Cargo is asked only when it must be.
+//! Every change to a Cargo build is noticed, and Cargo is asked only when it must be.
 
 use crate::sandbox::{Sandbox, finish};
 use std::fs;
@@ -17,6 +17,8 @@ fn workspace(name: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let files = format!(
         "--- Cargo.toml\n[workspace]\nresolver = '3'\nmembers = ['crates/problems/*']
+[profile.release]
+opt-level = 0
 --- crates/problems/{name}/Cargo.toml\n[package]\nname = '{name}'\nedition = '2021'\n[package.metadata.judge]
 [features]\nextra = []\n[dependencies]\ntools.path = '../../tools'
 --- crates/problems/{name}/src/main.rs\n#![allow(unexpected_cfgs)]\n{SOURCE}
@@ -105,16 +107,15 @@ fn a_change_to_a_manifest_the_configuration_or_the_toolchain_is_noticed() {
 fn a_build_script_s_own_inputs_count() {
     let sandbox = workspace("scripted");
     let script = r#"fn main() {
-        println!("cargo::rerun-if-changed=data");
-        println!("cargo::rustc-env=STALENESS={}", std::fs::read_to_string("data").unwrap());
+        println!("cargo::rerun-if-changed=../../../data");
+        let data = std::fs::read_to_string("../../../data").unwrap();
+        println!("cargo::rustc-env=STALENESS={data}");
     }"#;
     run(&sandbox, "scripted", &[]);
     sandbox.write("later", "second");
-    sandbox
-        .write("crates/problems/scripted/build.rs", script)
-        .write("crates/problems/scripted/data", "first");
+    sandbox.write("crates/problems/scripted/build.rs", script).write("data", "first");
     assert!(run(&sandbox, "scripted", &[]).0.contains("first"));
-    fs::rename(sandbox.path("later"), sandbox.path("crates/problems/scripted/data")).unwrap();
+    fs::rename(sandbox.path("later"), sandbox.path("data")).unwrap();
     assert!(run(&sandbox, "scripted", &[]).0.contains("second"));
 }
 
@@ -132,6 +133,21 @@ fn a_save_in_the_middle_of_a_build_is_not_taken_as_built() {
 }
 
 #[test]
+fn cargo_is_asked_before_a_failure_of_the_stored_command_is_reported() {
+    let sandbox = workspace("retried");
+    // The wrapper's flag becomes part of the stored command, and nothing shows that it has changed.
+    sandbox.write_script("bin/wrapper", r#"exec "$@" --cfg "$WORD""#);
+    let wrapper = sandbox.path("bin/wrapper");
+    let output = |word| {
+        run(&sandbox, "retried", &[("RUSTC_WRAPPER", wrapper.to_str().unwrap()), ("WORD", word)]).0
+    };
+    assert!(!output("other").contains("flag"));
+    let broken_without_flag = "#[cfg(flag)] pub const WORD: &str = \"\";";
+    sandbox.write("crates/problems/retried/src/part.rs", broken_without_flag);
+    assert!(output("flag").contains("flag"));
+}
+
+#[test]
 fn two_workspaces_with_one_target_folder_do_not_lend_each_other_libraries() {
     let [first, second] = [workspace("twinned"), workspace("twinned")];
     second.replace("crates/inner/src/lib.rs", "inner-1", "inner-2");
@@ -145,16 +161,14 @@ fn two_workspaces_with_one_target_folder_do_not_lend_each_other_libraries() {
 
 #[test]
 fn a_bundle_is_held_against_a_build_of_the_sources_as_they_are_now() {
-    let sandbox = Sandbox::with_problem("witnessed", "fn main() { words::say() }", "", "1");
-    sandbox.write_all(
-        "crates/words",
-        "--- Cargo.toml\n[package]\nname = 'words'\nedition = '2021'\n--- src/lib.rs",
-    );
-    sandbox.replace(
-        "crates/problems/witnessed/Cargo.toml",
-        "[dependencies]",
-        "[dependencies]\nwords.path = '../../words'",
-    );
+    let sandbox = Sandbox::new();
+    let files = "--- Cargo.toml\n[workspace]\nresolver = '3'\nmembers = ['crates/problems/*']
+--- crates/problems/witnessed/Cargo.toml\n[package]\nname = 'witnessed'\nedition = '2021'
+[package.metadata.judge]\n[dependencies]\nwords.path = '../../words'
+--- crates/problems/witnessed/src/main.rs\nfn main() { words::say() }
+--- crates/words/Cargo.toml\n[package]\nname = 'words'\nedition = '2021'
+--- testdata/witnessed/1.in\n--- testdata/witnessed/1.out\n1";
+    sandbox.write_all(".", files);
     let versions = [
         ("crates/words/src/lib.rs", "pub fn say() { println!(\"1\") }"),
         (
@@ -171,6 +185,8 @@ fn a_bundle_is_held_against_a_build_of_the_sources_as_they_are_now() {
         file.unwrap()
             .set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30))
             .unwrap();
-        sandbox.run("bundle witnessed").assert(0, &["1 passed"]).assert_lacks("warning:");
+        let mut bundle = sandbox.command(&["bundle", "witnessed"]);
+        bundle.env("CARGO_TARGET_DIR", sandbox.path("target"));
+        finish(&mut bundle).assert(0, &["1 passed"]).assert_lacks("warning:");
     }
 }

@@ -1,0 +1,109 @@
+//! Any Rust file of a Cargo package, whatever its binary is called and wherever it lies.
+
+use crate::sandbox::{Outcome, Sandbox, finish};
+
+/// It needs `tools`, the dev-dependency `extra`, and edition 2024.
+const SECOND: &str = r#"fn main() {
+    if let Some(one) = Some(extra::ONE) && one > 0 { println!("{}", tools::add(one, 2)) }
+}"#;
+
+fn workspace() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let files = "--- Cargo.toml\n[workspace]\nresolver = '3'\nmembers = ['problems/*']
+package.edition = '2024'\ndependencies.tools.path = 'tools'\n[profile.release]\nopt-level = 0
+--- tools/Cargo.toml\npackage = { name = 'tools', edition = '2021' }
+--- tools/src/lib.rs\npub fn add(a: u8, b: u8) -> u8 { a + b }
+--- extra/Cargo.toml\npackage = { name = 'extra', edition = '2021' }
+--- extra/src/lib.rs\npub const ONE: u8 = 1;";
+    sandbox.write_all(".", files);
+    sandbox
+}
+
+fn add_problem(sandbox: &Sandbox, name: &str, main: &str, more: &str) {
+    let files = format!(
+        "--- problems/{name}/Cargo.toml\n[package]\nname = '{name}'\nedition.workspace = true
+[package.metadata.judge]\n[dependencies]\ntools.workspace = true
+[dev-dependencies]\nextra.path = '../../extra'\n{more}
+--- problems/{name}/{main}\nfn main() {{ println!(\"{{}}\", tools::add(1, 2)) }}
+--- testdata/{name}/1.in\n--- testdata/{name}/1.out\n3"
+    );
+    sandbox.write_all(".", &files);
+}
+
+fn run(sandbox: &Sandbox, arguments: &str) -> Outcome {
+    let mut command = sandbox.command(&[]);
+    finish(command.args(shlex::split(arguments).unwrap()).env_remove("CARGO_TARGET_DIR"))
+}
+
+fn builds_of_tools(sandbox: &Sandbox) -> usize {
+    let files = std::fs::read_dir(sandbox.path("target/release/deps")).unwrap();
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    names.filter(|name| name.starts_with("libtools-") && name.ends_with(".rlib")).count()
+}
+
+#[test]
+fn a_binary_may_have_any_name_and_place_and_its_fault_stops_no_neighbour() {
+    let sandbox = workspace();
+    let solve = "[[bin]]\nname = 'solve'\npath = 'src/main.rs'";
+    add_problem(&sandbox, "a", "src/main.rs", solve);
+    add_problem(&sandbox, "b", "src/main.rs", solve);
+    add_problem(&sandbox, "c", "src/bin/moved.rs", "");
+    add_problem(&sandbox, "d", "src/main.rs", &format!("{solve}\nrequired-features = ['absent']"));
+    add_problem(&sandbox, "e", "src/bin/one.rs", "");
+    sandbox.write("problems/e/src/bin/two.rs", "");
+    sandbox.replace("problems/b/src/main.rs", "1, 2", "2, 2");
+    let outcome = run(&sandbox, "check --json").assert(2, &["absent", "one, two", "default-run"]);
+    assert_eq!(outcome.column("verdict"), ["AC", "WA", "AC"]);
+}
+
+#[test]
+fn a_second_solution_has_its_problem_s_crates_edition_and_cases_in_every_command() {
+    let sandbox = workspace();
+    add_problem(&sandbox, "a", "src/main.rs", "");
+    let manifest = sandbox.read("problems/a/Cargo.toml");
+    run(&sandbox, "check a").assert(0, &[]);
+    sandbox.write("problems/a/steps/1.rs", SECOND);
+    run(&sandbox, "check problems/a/steps/1.rs").assert(0, &["AC"]);
+    assert_eq!(run(&sandbox, "run problems/a/steps/1.rs").stdout, "3\n");
+    run(&sandbox, "bundle problems/a/steps/1.rs --judge atcoder")
+        .assert(0, &["mod extra", "1 passed"]);
+    assert_eq!((builds_of_tools(&sandbox), sandbox.read("problems/a/Cargo.toml")), (1, manifest));
+
+    // With no `fn main` in it, it is still not taken for a module of the first solution.
+    let second = "use wrong::start as main;
+        mod wrong { pub fn start() { println!(\"{}\", tools::add(2, 2)) } }";
+    sandbox.write("problems/a/src/bin/second.rs", second);
+    run(&sandbox, "check problems/a/src/bin/second.rs").assert(1, &["WA"]);
+    run(
+        &sandbox,
+        "stress problems/a/src/bin/second.rs --reference problems/a/steps/1.rs --generator echo",
+    )
+    .assert(1, &["WA"]);
+}
+
+#[test]
+fn an_example_of_any_package_is_built_as_cargo_would_build_it() {
+    let sandbox = workspace();
+    let package =
+        "[package]\nname = 'plain'\nedition = '2024'\n[dependencies]\ntools.workspace = true
+        [dev-dependencies]\nextra.path = '../../extra'";
+    sandbox
+        .write("problems/plain/Cargo.toml", package)
+        .write("problems/plain/examples/a.rs", SECOND);
+    assert_eq!(run(&sandbox, "run problems/plain/examples/a.rs").assert(0, &[]).stdout, "3\n");
+}
+
+#[test]
+fn debug_checks_a_library_that_comes_in_by_a_patch_and_leaves_the_release_build() {
+    let sandbox = workspace();
+    add_problem(&sandbox, "a", "src/main.rs", "");
+    sandbox.replace("problems/a/src/main.rs", "1, 2", "255, 4");
+    let patched = "dependencies.tools = '*'\n[patch.crates-io]\ntools.path = 'tools'";
+    sandbox.replace("Cargo.toml", "dependencies.tools.path = 'tools'", patched);
+    let empty_registry = "source.crates-io.replace-with = 'none'\nsource.none.directory = 'none'";
+    sandbox.write(".cargo/config.toml", empty_registry).write("none/.keep", "");
+    run(&sandbox, "check a").assert(0, &["AC"]);
+    run(&sandbox, "check a --debug").assert(1, &["attempt to add with overflow"]);
+    let usual = finish(&mut std::process::Command::new(sandbox.path("target/release/a")));
+    assert_eq!(usual.stdout, "3\n");
+}
