@@ -59,7 +59,8 @@ pub fn translate(request: &Request, folder: &Path) -> Result<Translation> {
         (Ok(Some(mut translation)), _) => {
             translation.warnings.push(format!(
                 "`usize` and `isize` have 32 bits in the C file, so a value that needs more wraps \
-                 around in silence, and small cases will not show it. {advice}"
+                 around in silence, and small cases will not show it. Memory that is only \
+                 reserved, such as a `Vec`'s spare capacity, also counts towards the limit.\n{advice}"
             ));
             Ok(translation)
         }
