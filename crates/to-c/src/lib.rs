@@ -60,7 +60,7 @@ pub fn translate(request: &Request, folder: &Path) -> Result<Translation> {
             translation.warnings.push(format!(
                 "`usize` and `isize` have 32 bits in the C file, so a value that needs more wraps \
                  around in silence, and small cases will not show it. Memory that is only \
-                 reserved, such as a `Vec`'s spare capacity, also counts towards the limit.\n{advice}"
+                 reserved, such as a `Vec`'s spare capacity, counts towards the limit.\n{advice}"
             ));
             Ok(translation)
         }
@@ -85,7 +85,7 @@ fn wanted_size(request: &Request) -> usize {
 fn how_to_get_64_bits(request: &Request, attempt: &Result<Translation>) -> String {
     match attempt {
         Ok(too_big) => format!(
-            "To get 64 bits, make the solution smaller: that file takes {} bytes, and the limit is {}.",
+            "To get 64 bits, make the solution smaller: that file takes {} of {} bytes.",
             too_big.size,
             request.size_limit.unwrap_or_default()
         ),

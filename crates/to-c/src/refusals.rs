@@ -26,7 +26,7 @@ const REFUSED: [(&str, &[&str]); 6] = [
 /// With one thread these work.
 const ALLOWED: [&str; 2] = ["std::thread::local::", "std::thread::functions::panicking"];
 
-/// Private modules of `std`, which are left out of a function's name because users never write them.
+/// Private modules of `std`, left out of a function's name because users never write them.
 const PRIVATE: [&str; 4] = ["functions::", "builder::", "scoped::", "current::"];
 
 /// `libraries` are the names of those that are inlined in the solution.

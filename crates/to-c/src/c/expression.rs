@@ -23,7 +23,7 @@ enum Kind {
 struct Fragment {
     text: String,
     kind: Kind,
-    /// The precedence of its outermost operator: one of the constants below, or an operator's [`precedence`].
+    /// That of its outermost operator: one of the constants below, or from [`precedence`].
     precedence: u8,
 }
 

@@ -16,7 +16,7 @@ static void leave(U32 a) { stack += a; }
 // The heap is a row of blocks and gaps, whose sizes are multiples of 8 and at least 16.
 //
 // A block starts with two words: the size of the gap before it or 0, and its own size.
-// A gap starts with three: the next gap in its list, its size plus 1, and the link that leads to it.
+// A gap starts with three: the next gap in its list, its size plus 1, and the link to itself.
 // Freed blocks merge with their neighbours at once, so a gap never touches another gap or `top`.
 //
 // `start` and `end` bound the space being worked on, which is in no list. Memory from `used` up to

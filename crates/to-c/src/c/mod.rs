@@ -23,9 +23,9 @@ use tokens::local_name;
 const EXACT_FLOATS: &str = "#if __clang__\n#pragma STDC FP_CONTRACT OFF\n#elif __i386__&&__GNUC__>4\n\
     #pragma GCC target(\"sse2,fpmath=sse\")\n#endif\n";
 
-/// Some judges compile with `-Wall` and reject a file that prints too much. These warnings are about
-/// style, or about paths that the Rust compiler has shown are never taken. The first keeps GCC
-/// quiet about those that it does not know, and the second is Clang's name for them all.
+/// Some judges compile with `-Wall` and reject a file that prints too much. These warnings are
+/// about style, or about paths that are never taken. The first keeps GCC quiet about those that it
+/// does not know, and the second is Clang's name for them all.
 const SILENCED_WARNINGS: [&str; 14] = [
     "pragmas",
     "everything",
@@ -104,7 +104,7 @@ impl Draft {
         self.sections.iter().flat_map(|(_, code)| code.lines()).flat_map(tokens::split)
     }
 
-    /// A quick lower estimate of the shortened text's size: no program has been seen to go below it.
+    /// A quick estimate of the shortened size, which no program has been seen to go below.
     pub fn least_size(&self) -> usize {
         self.tokens().count() / 2
     }
