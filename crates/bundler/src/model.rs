@@ -1,10 +1,11 @@
 //! The crates, modules and items that a bundle is made from.
 
+use crate::error::Error;
 use crate::refusal::Refusal;
 use crate::syntax::attributes::{Condition, Options};
 use crate::syntax::imports::Import;
 use crate::syntax::items::Shape;
-use crate::syntax::macros::{Definition, Run};
+use crate::syntax::macros::{Definition, RepeatedList};
 use crate::syntax::{Source, Span};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -17,8 +18,9 @@ pub type ItemId = usize;
 /// The binary. Every other crate is a library.
 pub const USER: CrateId = 0;
 
+/// The solution and its dependencies, as loaded.
 #[derive(Default)]
-pub struct Program {
+pub struct Codebase {
     pub crates: Vec<Crate>,
     /// Files, and the expansions of macro calls.
     pub files: Vec<Source>,
@@ -51,6 +53,15 @@ pub struct Crate {
 }
 
 impl Crate {
+    /// The error that refuses it. `path` lists the items that lead to it from the solution.
+    pub fn refuse(&self, refusal: &Refusal, path: &[String]) -> Error {
+        let mut reason = refusal.to_string();
+        if !path.is_empty() {
+            reason += &format!("\nIt is reached through:\n    {}", path.join("\n    "));
+        }
+        Error::CannotInline { name: self.package.name.to_string(), reason }
+    }
+
     pub fn has_build_script(&self) -> bool {
         self.package.targets.iter().any(cargo_metadata::Target::is_custom_build)
     }
@@ -79,7 +90,7 @@ pub struct Expansion {
     pub call: ItemId,
     pub definition: ItemId,
     pub rule: usize,
-    pub runs: Vec<Run>,
+    pub runs: Vec<RepeatedList>,
 }
 
 #[derive(Default)]
@@ -115,7 +126,7 @@ pub struct Item {
     pub parent: Option<ItemId>,
     /// The trait or `impl` that it is a member of, through any macro calls.
     pub block: Option<ItemId>,
-    /// Its [`Program::children`], with each call among them replaced by what it makes.
+    /// Its [`Codebase::children`], with each call among them replaced by what it makes.
     pub members: Vec<ItemId>,
     /// The last `macro_rules!` in scope here, whose own `last_macro` is the one before. A call that
     /// is expanded out of turn is a link in this chain too.
@@ -177,7 +188,7 @@ pub struct Call {
     pub last_macro: Option<ItemId>,
 }
 
-impl Program {
+impl Codebase {
     pub fn source(&self, item: ItemId) -> &Source {
         &self.files[self.items[item].file]
     }

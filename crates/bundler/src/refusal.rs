@@ -1,8 +1,5 @@
 //! Every reason for which a crate cannot be inlined.
 
-use crate::error::Error;
-use crate::model::Crate;
-
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Refusal {
     #[error("it links to native code")]
@@ -29,14 +26,5 @@ impl Refusal {
     /// A procedural macro is still in the text after all that could be found were expanded.
     pub fn unexpanded() -> Self {
         Refusal::Procedural("is called where it cannot be expanded".to_string())
-    }
-
-    /// `path` is the items that lead from the solution to the crate.
-    pub fn of(&self, culprit: &Crate, path: &[String]) -> Error {
-        let mut reason = self.to_string();
-        if !path.is_empty() {
-            reason += &format!("\nIt is reached through:\n    {}", path.join("\n    "));
-        }
-        Error::CannotInline { name: culprit.package.name.to_string(), reason }
     }
 }

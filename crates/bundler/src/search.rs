@@ -6,7 +6,7 @@
 use crate::cargo::Cargo;
 use crate::error::{Error, Result};
 use crate::mark::{self, Hints, Keep, STEPS};
-use crate::model::Program;
+use crate::model::Codebase;
 use crate::print::{self, Context, Draft};
 use crate::prove::{Proof, Prover};
 use crate::resolve::Resolver;
@@ -17,7 +17,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// The smallest of the usual limits on a source file. A larger one is worth making narrow.
-const ROOMY: usize = 64_000;
+const USUAL_SOURCE_LIMIT: usize = 64_000;
 const MOST_DRAFTS: usize = 4;
 const MOST_NARROW_DRAFTS: usize = 12;
 
@@ -31,12 +31,12 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub fn run(&self) -> Result<Bundle> {
-        let program = self.timed(|| load::load(self.cargo, false))?;
-        let resolver = Resolver::new(&program);
+        let codebase = self.timed(|| load::load(self.cargo, false))?;
+        let resolver = Resolver::new(&codebase);
         let mut hints = Hints::default();
         let first = self.draft(&resolver, Keep::Used(&hints));
         let is_worth_narrowing = match &first {
-            Ok(draft) => draft.file.text.len() > ROOMY && !draft.crates.is_empty(),
+            Ok(draft) => draft.file.text.len() > USUAL_SOURCE_LIMIT && !draft.crates.is_empty(),
             Err(error) => matches!(error, Error::CannotInline { .. }),
         };
         // Whatever stands in its way is for the portable file to report.
@@ -48,25 +48,25 @@ impl Search<'_> {
         }
 
         let error = match self.improve(&resolver, &mut hints, first?, MOST_DRAFTS)? {
-            Ok(proof) => return Ok(self.finish(&program, proof, false)),
+            Ok(proof) => return Ok(self.finish(&codebase, proof, false)),
             Err(error) => error,
         };
         // With nothing left out an error is the code's own, but whole libraries may reach native code.
         let whole = self.draft(&resolver, Keep::Everything).map_err(|_| error)?;
-        let proof = self.prover(&program).prove(&whole)?.map_err(|doubt| doubt.error)?;
-        Ok(self.finish(&program, proof, true))
+        let proof = self.prover(&codebase).prove(&whole)?.map_err(|mismatch| mismatch.error)?;
+        Ok(self.finish(&codebase, proof, true))
     }
 
     /// A file for 64-bit machines alone. The compiler then sees all of its code, so it can start from
     /// the `impl`s that Cargo's build has functions of, and be given the others as it asks for them.
     fn narrow(&self) -> Result<Bundle> {
-        let program = self.timed(|| load::load(self.cargo, true))?;
-        let resolver = Resolver::new(&program);
+        let codebase = self.timed(|| load::load(self.cargo, true))?;
+        let resolver = Resolver::new(&codebase);
         let mut hints =
-            Hints { impls: Some(self.prover(&program).needed_impls()?), ..Hints::default() };
+            Hints { impls: Some(self.prover(&codebase).needed_impls()?), ..Hints::default() };
         let first = self.draft(&resolver, Keep::Used(&hints))?;
         let proof = self.improve(&resolver, &mut hints, first, MOST_NARROW_DRAFTS)??;
-        Ok(self.finish(&program, proof, false))
+        Ok(self.finish(&codebase, proof, false))
     }
 
     /// The inner error is the last draft's, which may be only that it keeps too little.
@@ -77,16 +77,17 @@ impl Search<'_> {
         mut draft: Draft,
         mut drafts_left: usize,
     ) -> Result<Result<Proof>> {
-        let prover = self.prover(resolver.program);
+        let prover = self.prover(resolver.codebase);
         'drafts: loop {
             let early = if hints.impls.is_some() { prover.check(&draft)? } else { None };
-            let doubt = match early.map_or_else(|| prover.prove(&draft), |doubt| Ok(Err(doubt)))? {
-                Ok(proof) => return Ok(Ok(proof)),
-                Err(doubt) => doubt,
-            };
+            let mismatch =
+                match early.map_or_else(|| prover.prove(&draft), |mismatch| Ok(Err(mismatch)))? {
+                    Ok(proof) => return Ok(Ok(proof)),
+                    Err(mismatch) => mismatch,
+                };
             drafts_left -= 1;
             for step in STEPS.into_iter().filter(|_| drafts_left > 0) {
-                if hints.take(step, &doubt.names, &doubt.subjects) {
+                if hints.take(step, &mismatch.names, &mismatch.subjects) {
                     match self.draft(resolver, Keep::Used(hints)) {
                         Ok(next) if next.file.text == draft.file.text => {}
                         Ok(next) => {
@@ -97,12 +98,12 @@ impl Search<'_> {
                     }
                 }
             }
-            return Ok(Err(doubt.error));
+            return Ok(Err(mismatch.error));
         }
     }
 
-    fn prover<'a>(&'a self, program: &'a Program) -> Prover<'a> {
-        Prover { request: self.request, cargo: self.cargo, program, folder: self.folder }
+    fn prover<'a>(&'a self, codebase: &'a Codebase) -> Prover<'a> {
+        Prover { request: self.request, cargo: self.cargo, codebase, folder: self.folder }
     }
 
     fn draft(&self, resolver: &Resolver, keep: Keep) -> Result<Draft> {
@@ -124,13 +125,13 @@ impl Search<'_> {
 
     fn finish(
         &self,
-        program: &Program,
+        codebase: &Codebase,
         Proof { draft, executables }: Proof,
         is_unpruned: bool,
     ) -> Bundle {
-        let name = |id: usize| program.crates[id].package.name.to_string();
+        let name = |id: usize| codebase.crates[id].package.name.to_string();
         let crates = draft.crates.iter().map(|&(id, size)| (name(id), size)).collect();
-        let files = program.files.iter().map(|file| file.path.clone());
+        let files = codebase.files.iter().map(|file| file.path.clone());
         let sources = files.collect::<BTreeSet<_>>().into_iter().collect();
         let own_time = self.own_time.get();
         Bundle {

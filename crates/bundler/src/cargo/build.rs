@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// A release build in which every function that is used keeps a symbol that names its types.
-pub const WITNESS_FLAGS: [&str; 11] = [
+pub const UNOPTIMISED_FLAGS: [&str; 11] = [
     "-Copt-level=0",
     "-Cno-prepopulate-passes",
     "-Csymbol-mangling-version=v0",
@@ -49,7 +49,7 @@ impl Cargo {
             // With link-time optimisation Cargo would have the libraries hold no machine code.
             command.arg("--config=profile.release.lto=false");
             command.arg("--message-format=json").args(&self.selection);
-            command.env("CARGO_ENCODED_RUSTFLAGS", WITNESS_FLAGS.join("\x1f"));
+            command.env("CARGO_ENCODED_RUSTFLAGS", UNOPTIMISED_FLAGS.join("\x1f"));
             let mut run = || match command.output() {
                 Ok(output) => Build::read(&output.stdout, &output.stderr),
                 Err(error) => Build { stderr: error.to_string(), ..Build::default() },

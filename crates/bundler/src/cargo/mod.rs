@@ -4,7 +4,7 @@ mod build;
 mod freshness;
 mod packages;
 
-pub use build::{Build, WITNESS_FLAGS};
+pub use build::{Build, UNOPTIMISED_FLAGS};
 
 use crate::Request;
 use crate::error::{Error, Result, at};

@@ -113,7 +113,7 @@ impl<'a> Graph<'a> {
     fn add(&mut self, package: &'a Package, target: &Target) -> CrateId {
         let is_native = package.links.is_some() || SYSTEM_BINDINGS.contains(&package.name.as_str());
         let mut options = self.features(package).cloned().unwrap_or_default();
-        options.is_closed = package.source.is_some();
+        options.are_unknown_names_off = package.source.is_some();
         let is_offered = |(name, version): &(String, String)| {
             *name == *package.name
                 && package.source.is_some()

@@ -2,7 +2,7 @@
 
 use super::items::{Loader, Position, folder_of};
 use crate::error::Result;
-use crate::model::{Call, Expansion, ItemId, ItemKind, Program, USER};
+use crate::model::{Call, Codebase, Expansion, ItemId, ItemKind, USER};
 use crate::resolve::Resolver;
 use crate::syntax::macros::Expanded;
 use crate::syntax::references::DECLARERS;
@@ -14,17 +14,17 @@ const MOST_TOKENS: usize = 4_000_000;
 
 impl Loader<'_> {
     pub fn load_call(&mut self, id: ItemId, position: &Position) -> Result<()> {
-        let (program, item) = (&*self.program, &self.program.items[id]);
-        let source = program.source(id);
+        let (codebase, item) = (&*self.codebase, &self.codebase.items[id]);
+        let source = codebase.source(id);
         let Some((path, arguments)) = item.shape.call(source) else { return Ok(()) };
         let definitions = match &path.segments[..] {
-            [name] => program.textual_macros(self.last_macro, name),
+            [name] => codebase.textual_macros(self.last_macro, name),
             _ => Vec::new(),
         };
         if !definitions.is_empty() {
             self.expand(id, &definitions, position)
         } else if path.segments.last().is_some_and(|name| name == "include")
-            && let Some(name) = program.crates[self.owner].constant_string(source, arguments + 1)
+            && let Some(name) = codebase.crates[self.owner].constant_string(source, arguments + 1)
         {
             self.include(id, Source::read(&folder_of(&source.path).join(name))?, position)
         } else {
@@ -39,17 +39,17 @@ impl Loader<'_> {
         let folders = (folder.clone(), folder);
         let position = Position { parent: Some(id), folders, files: outer.files + 1, ..*outer };
         let file = self.add_file(source);
-        let bodies = vec![self.load_body(file, self.program.files[file].all(), &position)?];
+        let bodies = vec![self.load_body(file, self.codebase.files[file].all(), &position)?];
         let call = Call { bodies, is_written_out: true, last_macro: self.last_macro };
-        self.program.items[id].kind = ItemKind::Call(call);
+        self.codebase.items[id].kind = ItemKind::Call(call);
         Ok(())
     }
 
     /// Expands the waiting calls whose macros can be found by now, and says whether there were any.
     pub fn expand_waiting(&mut self) -> Result<bool> {
-        let (resolver, mut ready) = (Resolver::new(self.program), Vec::new());
+        let (resolver, mut ready) = (Resolver::new(self.codebase), Vec::new());
         self.waiting.retain(|(id, position)| {
-            let (item, source) = (&resolver.program.items[*id], resolver.program.source(*id));
+            let (item, source) = (&resolver.codebase.items[*id], resolver.codebase.source(*id));
             let call = item.shape.call(source);
             let found = call.map(|(path, _)| resolver.macros(item.module, item.last_macro, &path));
             let definitions = resolver.definitions(&found.unwrap_or_default());
@@ -58,45 +58,45 @@ impl Loader<'_> {
             waits
         });
         for (id, definitions, position) in &ready {
-            self.last_macro = self.program.items[*id].last_macro;
+            self.last_macro = self.codebase.items[*id].last_macro;
             self.expand(*id, definitions, position)?;
         }
         Ok(!ready.is_empty())
     }
 
     fn expand(&mut self, call: ItemId, definitions: &[ItemId], outer: &Position) -> Result<()> {
-        let (program, source) = (&*self.program, self.program.source(call));
-        let Some((_, arguments)) = program.items[call].shape.call(source) else { return Ok(()) };
-        if outer.calls >= DEEPEST || self.spent > MOST_TOKENS {
+        let (codebase, source) = (&*self.codebase, self.codebase.source(call));
+        let Some((_, arguments)) = codebase.items[call].shape.call(source) else { return Ok(()) };
+        if outer.calls >= DEEPEST || self.expanded_tokens > MOST_TOKENS {
             return Ok(());
         }
         let expansions = definitions.iter().map(|&definition| {
-            program.definition(definition).expand(source, source.inside(arguments), call + 1)
+            codebase.definition(definition).expand(source, source.inside(arguments), call + 1)
         });
         let Some(expansions) = expansions.collect::<Option<Vec<_>>>() else { return Ok(()) };
 
         let position = Position { parent: Some(call), calls: outer.calls + 1, ..outer.clone() };
         let mut expanded = Call::default();
         for (&definition, Expanded { rule, source, runs }) in definitions.iter().zip(expansions) {
-            self.spent += source.all().len();
+            self.expanded_tokens += source.all().len();
             let file = self.add_file(source);
             // Only a procedural macro's work gives an expansion lines of its own.
-            expanded.is_written_out |= !self.program.files[file].original_lines.is_empty();
-            self.program.expansions.insert(file, Expansion { call, definition, rule, runs });
+            expanded.is_written_out |= !self.codebase.files[file].original_lines.is_empty();
+            self.codebase.expansions.insert(file, Expansion { call, definition, rule, runs });
             expanded.bodies.push(self.load_body(
                 file,
-                self.program.files[file].all(),
+                self.codebase.files[file].all(),
                 &position,
             )?);
         }
         expanded.last_macro = self.last_macro;
-        self.program.items[call].kind = ItemKind::Call(expanded);
+        self.codebase.items[call].kind = ItemKind::Call(expanded);
         Ok(())
     }
 
     /// Notes the names that each of the crate's opaque items may define.
     pub fn guess_names(&mut self) {
-        let Program { items, modules, files, .. } = &mut *self.program;
+        let Codebase { items, modules, files, .. } = &mut *self.codebase;
         for (id, item) in items.iter().enumerate() {
             let (source, module) = (&files[item.file], &mut modules[item.module]);
             let is_opaque = matches!(item.kind, ItemKind::Opaque) && item.block.is_none();
@@ -120,29 +120,31 @@ impl Loader<'_> {
 
 /// A call stays a call, which is short and leaves its meaning to the compiler, unless the bundle has
 /// to edit what it makes or the macro only wraps its arguments.
-pub fn choose_written_out(program: &mut Program) {
-    let write_out = |program: &mut Program, id: ItemId| {
-        if let ItemKind::Call(call) = &mut program.items[id].kind {
+pub fn choose_written_out(codebase: &mut Codebase) {
+    let write_out = |codebase: &mut Codebase, id: ItemId| {
+        if let ItemKind::Call(call) = &mut codebase.items[id].kind {
             call.is_written_out = true;
         }
     };
-    for id in (0..program.items.len()).rev() {
-        if (program.is_written_out(id) || must_be_edited(program, id))
-            && let Some(expansion) = program.template_of(id)
+    for id in (0..codebase.items.len()).rev() {
+        if (codebase.is_written_out(id) || must_be_edited(codebase, id))
+            && let Some(expansion) = codebase.template_of(id)
         {
-            write_out(program, expansion.call);
+            write_out(codebase, expansion.call);
         }
     }
-    for id in 0..program.items.len() {
-        if program.owner(id) != USER && program.template_of(id).is_none() && is_wrapper(program, id)
+    for id in 0..codebase.items.len() {
+        if codebase.owner(id) != USER
+            && codebase.template_of(id).is_none()
+            && is_wrapper(codebase, id)
         {
-            write_out(program, id);
+            write_out(codebase, id);
         }
     }
 }
 
-fn must_be_edited(program: &Program, id: ItemId) -> bool {
-    let (item, source) = (&program.items[id], program.source(id));
+fn must_be_edited(codebase: &Codebase, id: ItemId) -> bool {
+    let (item, source) = (&codebase.items[id], codebase.source(id));
     // As in `when!(feature = "x")`, where nothing shows that the argument is a condition.
     let is_given_feature = |bracket: usize| {
         let is_given = |at: usize| source.trace(at).is_argument;
@@ -152,24 +154,24 @@ fn must_be_edited(program: &Program, id: ItemId) -> bool {
     let mut attributes = item.shape.attributes().filter(|&at| source.at(at) == "[");
     match item.kind {
         ItemKind::Module(_) => true,
-        ItemKind::Macro { .. } if program.owner(id) != USER => true,
+        ItemKind::Macro { .. } if codebase.owner(id) != USER => true,
         _ => attributes.any(is_given_feature),
     }
 }
 
 /// Whether a call, such as `cfg_if!`, only hands on the items among its arguments.
-fn is_wrapper(program: &Program, call: ItemId) -> bool {
-    if !matches!(program.items[call].kind, ItemKind::Call(_)) {
+fn is_wrapper(codebase: &Codebase, call: ItemId) -> bool {
+    if !matches!(codebase.items[call].kind, ItemKind::Call(_)) {
         return false;
     }
-    let (mut size, members) = (0, program.members(call));
+    let (mut size, members) = (0, codebase.members(call));
     let is_handed_on = |&id: &ItemId| {
-        let (shape, source) = (&program.items[id].shape, program.source(id));
-        let is_first = id == 0 || program.items[id - 1].shape.span != shape.span;
+        let (shape, source) = (&codebase.items[id].shape, codebase.source(id));
+        let is_first = id == 0 || codebase.items[id - 1].shape.span != shape.span;
         size += if is_first { shape.span.end - shape.keyword } else { 0 };
         (shape.keyword..shape.span.end).all(|at| source.trace(at).is_argument)
-            && !matches!(program.items[id].kind, ItemKind::Statement)
+            && !matches!(codebase.items[id].kind, ItemKind::Statement)
             && macros::clashes(source, shape.span.clone()).is_empty()
     };
-    members.iter().all(is_handed_on) && size <= program.items[call].shape.span.len()
+    members.iter().all(is_handed_on) && size <= codebase.items[call].shape.span.len()
 }

@@ -3,7 +3,7 @@
 use super::Replacements;
 use crate::error::{Error, Result};
 use crate::model::{
-    Body, CrateId, FileId, Item, ItemId, ItemKind, Module, ModuleId, Program, USER,
+    Body, Codebase, CrateId, FileId, Item, ItemId, ItemKind, Module, ModuleId, USER,
 };
 use crate::refusal::Refusal;
 use crate::syntax::attributes::{self, Attributes};
@@ -34,23 +34,30 @@ pub fn folder_of(file: &Path) -> &Path {
 }
 
 pub struct Loader<'a> {
-    pub program: &'a mut Program,
+    pub codebase: &'a mut Codebase,
     pub owner: CrateId,
     pub replacements: &'a Replacements,
     pub last_macro: Option<ItemId>,
     /// The macro calls that are not expanded yet.
     pub waiting: Vec<(ItemId, Position)>,
     /// How many tokens the expansions have made.
-    pub spent: usize,
+    pub expanded_tokens: usize,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(program: &'a mut Program, owner: CrateId, replacements: &'a Replacements) -> Self {
-        Loader { program, owner, replacements, last_macro: None, waiting: Vec::new(), spent: 0 }
+    pub fn new(codebase: &'a mut Codebase, owner: CrateId, replacements: &'a Replacements) -> Self {
+        Loader {
+            codebase,
+            owner,
+            replacements,
+            last_macro: None,
+            waiting: Vec::new(),
+            expanded_tokens: 0,
+        }
     }
 
     pub fn load_root(&mut self) -> Result<()> {
-        let owner = &self.program.crates[self.owner];
+        let owner = &self.codebase.crates[self.owner];
         let (module, folder) = (owner.root, folder_of(&owner.root_file).to_path_buf());
         let folders = (folder.clone(), folder);
         let position = Position {
@@ -63,9 +70,9 @@ impl<'a> Loader<'a> {
             calls: 0,
         };
         let file = self.add_file(Source::read(&owner.root_file)?);
-        self.program.modules[module].body =
-            self.load_body(file, self.program.files[file].all(), &position)?;
-        self.program.modules[module].last_macro = self.last_macro;
+        self.codebase.modules[module].body =
+            self.load_body(file, self.codebase.files[file].all(), &position)?;
+        self.codebase.modules[module].last_macro = self.last_macro;
         Ok(())
     }
 
@@ -75,27 +82,27 @@ impl<'a> Loader<'a> {
         {
             source = newer.clone();
         }
-        let owner = &mut self.program.crates[self.owner];
+        let owner = &mut self.codebase.crates[self.owner];
         if owner.has_build_script()
             && !owner.is_procedural
             && source.all().any(|at| source.at(at) == "\"OUT_DIR\"")
         {
             owner.refusal = Some(Refusal::GeneratesCode);
         }
-        self.program.files.push(source);
-        self.program.files.len() - 1
+        self.codebase.files.push(source);
+        self.codebase.files.len() - 1
     }
 
     pub fn load_body(&mut self, file: FileId, span: Span, position: &Position) -> Result<Body> {
         if position.files > DEEPEST {
             return Err(Error::DoesNotCompile(format!(
                 "{}: modules are circular or over {DEEPEST} deep",
-                self.program.place(file, span.start)
+                self.codebase.place(file, span.start)
             )));
         }
         let mut items = Vec::new();
-        for shape in items::split(&self.program.files[file], span.clone()) {
-            let first = self.program.items.len();
+        for shape in items::split(&self.codebase.files[file], span.clone()) {
+            let first = self.codebase.items.len();
             let count = self.load_item(file, &shape, position)?;
             items.extend(first..first + count);
         }
@@ -103,17 +110,17 @@ impl<'a> Loader<'a> {
     }
 
     fn attributes(&self, file: FileId, span: Span) -> Attributes<'_> {
-        Attributes::new(&self.program.files[file], span, &self.program.crates[self.owner].options)
+        Attributes::new(&self.codebase.files[file], span, &self.codebase.crates[self.owner].options)
     }
 
     fn add(&mut self, file: FileId, shape: &Shape, position: &Position, kind: ItemKind) -> ItemId {
-        let (id, &Position { module, parent, block, .. }) = (self.program.items.len(), position);
+        let (id, &Position { module, parent, block, .. }) = (self.codebase.items.len(), position);
         let name = match &kind {
             ItemKind::Import(import) => import.name(),
-            _ => shape.name(&self.program.files[file]),
+            _ => shape.name(&self.codebase.files[file]),
         };
-        let (name, root) = (name.to_string(), self.program.crates[self.owner].root);
-        let modules = &mut self.program.modules;
+        let (name, root) = (name.to_string(), self.codebase.crates[self.owner].root);
+        let modules = &mut self.codebase.modules;
         match &kind {
             ItemKind::Import(Import { is_glob: true, .. }) => modules[module].globs.push(id),
             ItemKind::Macro { is_exported: true, .. } => {
@@ -130,7 +137,7 @@ impl<'a> Loader<'a> {
             _ => {}
         }
         let (shape, last_macro) = (shape.clone(), self.last_macro);
-        self.program.items.push(Item {
+        self.codebase.items.push(Item {
             module,
             file,
             shape,
@@ -147,10 +154,10 @@ impl<'a> Loader<'a> {
     /// Returns how many items it is. They come before any that are inside it.
     fn load_item(&mut self, file: FileId, shape: &Shape, position: &Position) -> Result<usize> {
         let (source, attributes) =
-            (&self.program.files[file], self.attributes(file, shape.attributes()));
+            (&self.codebase.files[file], self.attributes(file, shape.attributes()));
         let kind = match (source.at(shape.keyword), source.at(shape.keyword + 1)) {
             _ if attributes.disable() => ItemKind::Disabled,
-            (";", _) if shape.span.len() == 1 && self.program.expansions.contains_key(&file) => {
+            (";", _) if shape.span.len() == 1 && self.codebase.expansions.contains_key(&file) => {
                 ItemKind::Disabled
             }
             ("macro_rules", "!") => {
@@ -196,12 +203,12 @@ impl<'a> Loader<'a> {
 
     fn load_module(&mut self, file: FileId, shape: &Shape, outer: &Position) -> Result<()> {
         let (source, attributes) =
-            (&self.program.files[file], self.attributes(file, shape.attributes()));
+            (&self.codebase.files[file], self.attributes(file, shape.attributes()));
         let path = attributes.find("path").and_then(|span| source.string(span.start + 2));
         let path = path.map(|path| outer.folders.1.join(path));
         let folder = outer.folders.0.join(shape.name(source));
         let mut shares_macros = attributes.find("macro_use").is_some();
-        let (module, outer_macro) = (self.program.modules.len(), self.last_macro);
+        let (module, outer_macro) = (self.codebase.modules.len(), self.last_macro);
 
         let (body_file, span, folders) = if let Some(brace) = shape.brace(source) {
             let folder = path.unwrap_or(folder);
@@ -215,9 +222,9 @@ impl<'a> Loader<'a> {
             }
             let (body, beside) = (self.add_file(Source::read(&path)?), folder_of(&path));
             let by_name = if is_flat { folder } else { beside.into() };
-            (body, self.program.files[body].all(), (by_name, beside.into()))
+            (body, self.codebase.files[body].all(), (by_name, beside.into()))
         };
-        let inner = span.start..attributes::skip(&self.program.files[body_file], span.start, "!");
+        let inner = span.start..attributes::skip(&self.codebase.files[body_file], span.start, "!");
         let inner = self.attributes(body_file, inner);
         shares_macros |= inner.find("macro_use").is_some();
         if inner.disable() {
@@ -226,7 +233,7 @@ impl<'a> Loader<'a> {
         }
 
         let declaration = Some(self.add(file, shape, outer, ItemKind::Module(module)));
-        self.program.modules.push(Module { owner: self.owner, declaration, ..Module::default() });
+        self.codebase.modules.push(Module { owner: self.owner, declaration, ..Module::default() });
         let position = Position {
             module,
             parent: None,
@@ -235,8 +242,8 @@ impl<'a> Loader<'a> {
             files: outer.files + 1,
             ..*outer
         };
-        self.program.modules[module].body = self.load_body(body_file, span, &position)?;
-        self.program.modules[module].last_macro = self.last_macro;
+        self.codebase.modules[module].body = self.load_body(body_file, span, &position)?;
+        self.codebase.modules[module].last_macro = self.last_macro;
         if !shares_macros {
             self.last_macro = outer_macro;
         }
@@ -245,16 +252,16 @@ impl<'a> Loader<'a> {
 
     /// A library may be published without the files for a `cfg` that is never set.
     fn load_missing_module(&mut self, file: FileId, shape: &Shape, outer: &Position) -> Result<()> {
-        let (id, program) = (self.add(file, shape, outer, ItemKind::Disabled), &*self.program);
-        if program.ancestors(id).any(|id| program.is_conditional(id)) {
+        let (id, codebase) = (self.add(file, shape, outer, ItemKind::Disabled), &*self.codebase);
+        if codebase.ancestors(id).any(|id| codebase.is_conditional(id)) {
             return Ok(());
         }
-        let (place, name) = (program.place(file, shape.keyword), &program.items[id].name);
+        let (place, name) = (codebase.place(file, shape.keyword), &codebase.items[id].name);
         Err(Error::DoesNotCompile(format!("{place}: no file for the module `{name}`")))
     }
 
     fn extern_crate(&mut self, file: FileId, shape: &Shape, module: ModuleId) -> ItemKind {
-        let Some(import) = imports::parse(&self.program.files[file], shape.keyword + 1).pop()
+        let Some(import) = imports::parse(&self.codebase.files[file], shape.keyword + 1).pop()
         else {
             return ItemKind::Opaque;
         };
@@ -263,7 +270,7 @@ impl<'a> Loader<'a> {
             return ItemKind::Disabled;
         }
         let uses_macros = self.attributes(file, shape.attributes()).find("macro_use").is_some();
-        let owner = &mut self.program.crates[self.owner];
+        let owner = &mut self.codebase.crates[self.owner];
         let target = if import.path.head() == "self" {
             Some(self.owner)
         } else {
@@ -291,15 +298,15 @@ impl<'a> Loader<'a> {
     ) -> Result<()> {
         let (id, outer_macro) = (self.add(file, shape, outer, ItemKind::Opaque), self.last_macro);
         let position = Position { parent: Some(id), is_in_scope: true, ..outer.clone() };
-        let body = self.load_body(file, self.program.files[file].inside(brace), &position)?.items;
-        (self.program.items[id].kind, self.last_macro) =
+        let body = self.load_body(file, self.codebase.files[file].inside(brace), &position)?.items;
+        (self.codebase.items[id].kind, self.last_macro) =
             (ItemKind::Scope { body, brace }, outer_macro);
         Ok(())
     }
 
     /// A trait or an `impl`, and its members.
     fn load_block(&mut self, file: FileId, shape: &Shape, outer: &Position) -> Result<()> {
-        let source = &self.program.files[file];
+        let source = &self.codebase.files[file];
         let span = shape.brace(source).map_or(0..0, |brace| source.inside(brace));
         let kind = if source.at(shape.keyword) == "trait" {
             ItemKind::Trait { body: Vec::new() }
@@ -311,7 +318,7 @@ impl<'a> Loader<'a> {
         let position = Position { parent: Some(id), block: Some(id), ..outer.clone() };
         let members = self.load_body(file, span, &position)?.items;
         if let ItemKind::Trait { body } | ItemKind::Impl { body, .. } =
-            &mut self.program.items[id].kind
+            &mut self.codebase.items[id].kind
         {
             *body = members;
         }

@@ -10,7 +10,7 @@ mod server;
 
 use crate::cargo::Cargo;
 use crate::error::{Error, Result};
-use crate::model::{CrateId, Item, ItemId, ItemKind, Module, Program, USER};
+use crate::model::{Codebase, CrateId, Item, ItemId, ItemKind, Module, USER};
 use crate::resolve::Resolver;
 use crate::syntax::Source;
 use items::Loader;
@@ -24,23 +24,23 @@ const MOST_ROUNDS: usize = 32;
 type Replacements = HashMap<(PathBuf, String), Source>;
 
 /// With `is_narrow`, published crates lose their code for machines that no judge has.
-pub fn load(cargo: &Cargo, is_narrow: bool) -> Result<Program> {
+pub fn load(cargo: &Cargo, is_narrow: bool) -> Result<Codebase> {
     let (mut replacements, mut expander) = (Replacements::new(), procedural::Expander::new(cargo));
     for _ in 0..MOST_ROUNDS {
-        let mut program = Program { crates: cargo.crates.clone(), ..Program::default() };
-        for (id, owner) in program.crates.iter_mut().enumerate() {
+        let mut codebase = Codebase { crates: cargo.crates.clone(), ..Codebase::default() };
+        for (id, owner) in codebase.crates.iter_mut().enumerate() {
             owner.root = id;
-            owner.options.is_narrow = is_narrow && owner.options.is_closed;
-            program.modules.push(Module { owner: id, ..Module::default() });
+            owner.options.is_narrow = is_narrow && owner.options.are_unknown_names_off;
+            codebase.modules.push(Module { owner: id, ..Module::default() });
         }
-        load_crate(cargo, &mut program, USER, &replacements, &mut BTreeSet::new())?;
-        let expanded = expander.expand(&Resolver::new(&program))?;
+        load_crate(cargo, &mut codebase, USER, &replacements, &mut BTreeSet::new())?;
+        let expanded = expander.expand(&Resolver::new(&codebase))?;
         if expanded.is_empty() {
-            list_members(&mut program);
-            calls::choose_written_out(&mut program);
-            share_macros(&mut program);
-            choose_aliases(&mut program);
-            return Ok(program);
+            list_members(&mut codebase);
+            calls::choose_written_out(&mut codebase);
+            share_macros(&mut codebase);
+            choose_aliases(&mut codebase);
+            return Ok(codebase);
         }
         replacements.extend(expanded);
     }
@@ -49,37 +49,37 @@ pub fn load(cargo: &Cargo, is_narrow: bool) -> Result<Program> {
 
 fn load_crate(
     cargo: &Cargo,
-    program: &mut Program,
+    codebase: &mut Codebase,
     id: CrateId,
     replacements: &Replacements,
     loaded: &mut BTreeSet<CrateId>,
 ) -> Result<()> {
-    if !loaded.insert(id) || program.crates[id].is_provided {
+    if !loaded.insert(id) || codebase.crates[id].is_provided {
         return Ok(());
     }
-    scripts::apply(cargo, &mut program.crates[id]);
-    if program.crates[id].refusal.is_some() {
+    scripts::apply(cargo, &mut codebase.crates[id]);
+    if codebase.crates[id].refusal.is_some() {
         return Ok(());
     }
-    let mut unseen = program.files.len();
-    let mut loader = Loader::new(program, id, replacements);
+    let mut unseen = codebase.files.len();
+    let mut loader = Loader::new(codebase, id, replacements);
     loader.load_root()?;
-    if loader.program.crates[id].is_procedural {
-        procedural::declare(loader.program, id);
+    if loader.codebase.crates[id].is_procedural {
+        procedural::declare(loader.codebase, id);
         return Ok(());
     }
     // A call by path has to wait for the items, and the crates, that its path goes through.
     loop {
-        let program = &mut *loader.program;
+        let codebase = &mut *loader.codebase;
         let mut named = BTreeSet::new();
-        for source in &program.files[unseen..] {
-            let externs = &program.crates[id].externs;
+        for source in &codebase.files[unseen..] {
+            let externs = &codebase.crates[id].externs;
             named.extend(source.all().filter_map(|at| externs.get(source.at(at)).copied()));
         }
         for library in named {
-            load_crate(cargo, program, library, replacements, loaded)?;
+            load_crate(cargo, codebase, library, replacements, loaded)?;
         }
-        unseen = program.files.len();
+        unseen = codebase.files.len();
         if !loader.expand_waiting()? {
             loader.guess_names();
             return Ok(());
@@ -87,57 +87,58 @@ fn load_crate(
     }
 }
 
-fn list_members(program: &mut Program) {
+fn list_members(codebase: &mut Codebase) {
     // What a call makes comes after it.
-    for id in (0..program.items.len()).rev() {
-        let flattened = |child: ItemId| match program.items[child].kind {
-            ItemKind::Call(_) => program.members(child).to_vec(),
+    for id in (0..codebase.items.len()).rev() {
+        let flattened = |child: ItemId| match codebase.items[child].kind {
+            ItemKind::Call(_) => codebase.members(child).to_vec(),
             ItemKind::Disabled => Vec::new(),
             _ => vec![child],
         };
-        program.items[id].members = program.children(id).into_iter().flat_map(flattened).collect();
+        codebase.items[id].members =
+            codebase.children(id).into_iter().flat_map(flattened).collect();
     }
 }
 
 /// A `use` of a macro's bare name makes it reachable by path.
-fn share_macros(program: &mut Program) {
-    let imported = program.items.iter().flat_map(|item| match &item.kind {
+fn share_macros(codebase: &mut Codebase) {
+    let imported = codebase.items.iter().flat_map(|item| match &item.kind {
         ItemKind::Import(import) if let [name] = &import.path.segments[..] => {
-            program.textual_macros(item.last_macro, name)
+            codebase.textual_macros(item.last_macro, name)
         }
         _ => Vec::new(),
     });
     for id in imported.collect::<Vec<_>>() {
-        if let ItemKind::Macro { is_shared, .. } = &mut program.items[id].kind {
+        if let ItemKind::Macro { is_shared, .. } = &mut codebase.items[id].kind {
             *is_shared = true;
         }
     }
 }
 
 /// Each library's module takes the library's name, unless the user's root has a use for that name.
-fn choose_aliases(program: &mut Program) {
-    for id in 1..program.crates.len() {
-        let user = &program.crates[USER];
+fn choose_aliases(codebase: &mut Codebase) {
+    for id in 1..codebase.crates.len() {
+        let user = &codebase.crates[USER];
         let is_own_declaration = |&item: &ItemId| {
-            let Item { shape, kind, .. } = &program.items[item];
-            program.source(item).at(shape.keyword) == "crate"
+            let Item { shape, kind, .. } = &codebase.items[item];
+            codebase.source(item).at(shape.keyword) == "crate"
                 && matches!(kind, ItemKind::Import(import) if import.rename.is_none())
         };
         let is_taken = |alias: &String| {
-            program.modules[user.root]
+            codebase.modules[user.root]
                 .names
                 .get(alias)
                 .is_some_and(|items| !items.iter().all(is_own_declaration))
                 || user.externs.get(alias).is_some_and(|&other| other != id)
-                || program.crates.iter().enumerate().any(|(number, other)| {
+                || codebase.crates.iter().enumerate().any(|(number, other)| {
                     other.alias == *alias
                         || (number != id && other.is_provided && other.name == *alias)
                 })
         };
-        let mut alias = program.crates[id].name.clone();
+        let mut alias = codebase.crates[id].name.clone();
         while is_taken(&alias) {
             alias.push('_');
         }
-        program.crates[id].alias = alias;
+        codebase.crates[id].alias = alias;
     }
 }

@@ -4,7 +4,7 @@ use super::server::Server;
 use super::{Replacements, proconio};
 use crate::cargo::Cargo;
 use crate::error::Result;
-use crate::model::{CrateId, FileId, ItemId, ItemKind, Program};
+use crate::model::{Codebase, CrateId, FileId, ItemId, ItemKind};
 use crate::refusal::Refusal;
 use crate::resolve::{Resolver, Target};
 use crate::syntax::attributes::{self, Attributes};
@@ -15,32 +15,32 @@ use crate::syntax::{Kind, Source, Span, is_keyword, macros};
 use std::collections::BTreeMap;
 
 /// Turns the functions of a procedural crate into its macros, and forgets the rest of it.
-pub fn declare(program: &mut Program, id: CrateId) {
-    let (root, mut names) = (program.crates[id].root, BTreeMap::new());
-    for item in 0..program.items.len() {
-        if program.owner(item) != id {
+pub fn declare(codebase: &mut Codebase, id: CrateId) {
+    let (root, mut names) = (codebase.crates[id].root, BTreeMap::new());
+    for item in 0..codebase.items.len() {
+        if codebase.owner(item) != id {
             continue;
         }
-        let source = program.source(item);
-        let span = program.items[item].shape.attributes();
-        let attributes = Attributes::new(source, span, &program.crates[id].options);
+        let source = codebase.source(item);
+        let span = codebase.items[item].shape.attributes();
+        let attributes = Attributes::new(source, span, &codebase.crates[id].options);
         let mut words: Vec<String> = if let Some(derive) = attributes.find("proc_macro_derive") {
             let words = derive.skip(1).filter(|&at| source.kind(at) == Kind::Word);
             words.map(|at| source.at(at).into()).filter(|word| word != "attributes").collect()
         } else {
             let found = attributes.find("proc_macro").or(attributes.find("proc_macro_attribute"));
-            found.map(|_| program.items[item].name.clone()).into_iter().collect()
+            found.map(|_| codebase.items[item].name.clone()).into_iter().collect()
         };
-        program.items[item].kind = ItemKind::Disabled;
+        codebase.items[item].kind = ItemKind::Disabled;
         if !words.is_empty() {
             let name = words.remove(0);
             names.insert(name.clone(), vec![item]);
-            program.items[item].name = name;
-            program.items[item].kind = ItemKind::Procedural { helpers: words };
+            codebase.items[item].name = name;
+            codebase.items[item].kind = ItemKind::Procedural { helpers: words };
         }
     }
-    program.modules[root].names = names;
-    program.modules[root].globs.clear();
+    codebase.modules[root].names = names;
+    codebase.modules[root].globs.clear();
 }
 
 /// A place where a procedural macro is used.
@@ -66,14 +66,14 @@ impl<'a> Expander<'a> {
     pub fn expand(&mut self, resolver: &Resolver) -> Result<Replacements> {
         let mut replacements = Replacements::new();
         for (file, uses) in find_uses(resolver) {
-            let source = &resolver.program.files[file];
+            let source = &resolver.codebase.files[file];
             let (mut edits, mut taken, mut derived) = (Vec::new(), 0, None);
             for one in uses {
                 let whole = subject(source, &one);
                 let is_derive = (one.usage == Usage::Derive).then_some(whole.start);
                 if whole.start >= taken || (is_derive.is_some() && is_derive == derived) {
                     (taken, derived) = (whole.end, is_derive);
-                    edits.extend(self.edits(resolver.program, &one, whole)?);
+                    edits.extend(self.edits(resolver.codebase, &one, whole)?);
                 }
             }
             let key = (source.path.clone(), source.text.clone());
@@ -83,13 +83,13 @@ impl<'a> Expander<'a> {
         Ok(replacements)
     }
 
-    fn edits(&mut self, program: &Program, one: &Use, whole: Span) -> Result<Vec<Edit>> {
-        let source = program.source(one.user);
+    fn edits(&mut self, codebase: &Codebase, one: &Use, whole: Span) -> Result<Vec<Edit>> {
+        let source = codebase.source(one.user);
         let text = |bytes: std::ops::Range<usize>| &source.text[bytes];
         if one.usage == Usage::Macro {
             let arguments = source.slice(source.inside(one.path.end + 1));
-            let made = self.run(program, one, arguments, None)?;
-            return Ok(vec![replace_call(program, one, whole, &made)?]);
+            let made = self.run(codebase, one, arguments, None)?;
+            return Ok(vec![replace_call(codebase, one, whole, &made)?]);
         }
 
         let (shape, bracket) = (Shape::at(source, whole.start), attribute_of(source, &one.path));
@@ -97,28 +97,28 @@ impl<'a> Expander<'a> {
         let all = source.bytes(whole.clone());
         let rest = [text(all.start..attribute.start), text(attribute.end..all.end)].concat();
         if one.usage == Usage::Derive {
-            let made = self.run(program, one, &rest, None)?;
-            return derive(program, one, &shape, &made);
+            let made = self.run(codebase, one, &rest, None)?;
+            return derive(codebase, one, &shape, &made);
         }
-        if let Some(mut edits) = proconio::expand(program, one.user, one.called, &shape) {
+        if let Some(mut edits) = proconio::expand(codebase, one.user, one.called, &shape) {
             edits.push(Edit::delete_with_blanks(source, bracket - 1..source.after(bracket)));
             return Ok(edits);
         }
         let arguments = source.slice(source.inside(one.path.end));
-        let made = self.run(program, one, &rest, Some(arguments))?;
+        let made = self.run(codebase, one, &rest, Some(arguments))?;
         Ok(vec![Edit::replace(source, whole, made)])
     }
 
     fn run(
         &mut self,
-        program: &Program,
+        codebase: &Codebase,
         one: &Use,
         input: &str,
         arguments: Option<&str>,
     ) -> Result<String> {
-        let library = &program.crates[program.owner(one.called)];
-        let place = program.place(program.items[one.user].file, one.path.start);
-        let refuse = |why| Refusal::Procedural(why).of(library, std::slice::from_ref(&place));
+        let library = &codebase.crates[codebase.owner(one.called)];
+        let place = codebase.place(codebase.items[one.user].file, one.path.start);
+        let refuse = |why| library.refuse(&Refusal::Procedural(why), std::slice::from_ref(&place));
         let build = self.cargo.build();
         let file = build.artifacts.library(library).ok_or_else(|| build.failure())?;
         let server = match &mut self.server {
@@ -126,12 +126,12 @@ impl<'a> Expander<'a> {
             none => none.insert(Server::start(self.cargo).map_err(refuse)?),
         };
         let read = |text: &str| {
-            let source = Source::new(&program.source(one.user).path, text.to_string())?;
+            let source = Source::new(&codebase.source(one.user).path, text.to_string())?;
             Ok(macros::with_docs(&source, source.all()))
         };
         let (input, arguments) = (read(input)?, arguments.map(read).transpose()?);
-        let called = (file.as_path(), program.items[one.called].name.as_str());
-        let caller = &program.crates[program.owner(one.user)];
+        let called = (file.as_path(), codebase.items[one.called].name.as_str());
+        let caller = &codebase.crates[codebase.owner(one.user)];
         match server.expand(called, caller, &input, arguments.as_ref()) {
             Ok(made) => Ok(laid_out(&made)),
             // If it fails for the compiler too, the compiler says why.
@@ -141,13 +141,13 @@ impl<'a> Expander<'a> {
 }
 
 fn find_uses(resolver: &Resolver) -> BTreeMap<FileId, Vec<Use>> {
-    let (program, mut uses) = (resolver.program, BTreeMap::<FileId, Vec<Use>>::new());
-    let is_procedural = |id: ItemId| matches!(program.items[id].kind, ItemKind::Procedural { .. });
-    if !(0..program.items.len()).any(is_procedural) {
+    let (codebase, mut uses) = (resolver.codebase, BTreeMap::<FileId, Vec<Use>>::new());
+    let is_procedural = |id: ItemId| matches!(codebase.items[id].kind, ItemKind::Procedural { .. });
+    if !(0..codebase.items.len()).any(is_procedural) {
         return uses;
     }
-    for (user, item) in program.items.iter().enumerate() {
-        let (source, shape) = (program.source(user), &item.shape);
+    for (user, item) in codebase.items.iter().enumerate() {
+        let (source, shape) = (codebase.source(user), &item.shape);
         let span = match item.kind {
             ItemKind::Disabled | ItemKind::Procedural { .. } | ItemKind::Macro { .. } => continue,
             ItemKind::Value | ItemKind::Type { .. } | ItemKind::Member | ItemKind::Opaque => {
@@ -155,7 +155,7 @@ fn find_uses(resolver: &Resolver) -> BTreeMap<FileId, Vec<Use>> {
             }
             _ => shape.attributes(),
         };
-        let references = references::find(source, span, &program.crate_of(item.module).options);
+        let references = references::find(source, span, &codebase.crate_of(item.module).options);
         let imports = references::imports(&references);
         for reference in &references {
             let Reference::Path { path, span, usage } = reference else { continue };
@@ -199,8 +199,8 @@ fn subject(source: &Source, one: &Use) -> Span {
     Shape::at(source, start).span
 }
 
-fn replace_call(program: &Program, one: &Use, call: Span, made: &str) -> Result<Edit> {
-    let (source, shape) = (program.source(one.user), &program.items[one.user].shape);
+fn replace_call(codebase: &Codebase, one: &Use, call: Span, made: &str) -> Result<Edit> {
+    let (source, shape) = (codebase.source(one.user), &codebase.items[one.user].shape);
     if shape.keyword == call.start {
         let text = under_conditions(source, shape, made)?;
         return Ok(Edit::replace(source, shape.span.clone(), text));
@@ -218,13 +218,13 @@ fn replace_call(program: &Program, one: &Use, call: Span, made: &str) -> Result<
     Ok(Edit::replace(source, call, text))
 }
 
-fn derive(program: &Program, one: &Use, shape: &Shape, made: &str) -> Result<Vec<Edit>> {
-    let source = program.source(one.user);
+fn derive(codebase: &Codebase, one: &Use, shape: &Shape, made: &str) -> Result<Vec<Edit>> {
+    let source = codebase.source(one.user);
     let name = one.path.start..one.path.end + usize::from(source.at(one.path.end) == ",");
     let made = format!("\n{}", under_conditions(source, shape, made)?);
     let mut edits =
         vec![Edit::replace(source, name, ""), Edit::after(source, shape.span.end - 1, made)];
-    if let ItemKind::Procedural { helpers } = &program.items[one.called].kind {
+    if let ItemKind::Procedural { helpers } = &codebase.items[one.called].kind {
         for at in shape.span.clone() {
             if let Some(bracket) = attributes::bracket(source, at)
                 && helpers.iter().any(|helper| helper == source.at(bracket + 1))

@@ -1,7 +1,7 @@
 //! proconio's two attribute macros, which nearly every solution has. Written out by hand they keep
 //! the user's comments and layout, which a procedural macro's output loses.
 
-use crate::model::{ItemId, Program};
+use crate::model::{Codebase, ItemId};
 use crate::syntax::Source;
 use crate::syntax::edit::Edit;
 use crate::syntax::items::Shape;
@@ -17,17 +17,22 @@ const FASTOUT: &str = "
 ";
 
 /// The edits for the attribute macro `called` on `item`, which is part of `user`.
-pub fn expand(program: &Program, user: ItemId, called: ItemId, item: &Shape) -> Option<Vec<Edit>> {
-    let source = program.source(user);
-    match program.items[called].name.as_str() {
-        _ if program.crates[program.owner(called)].name != "proconio_derive" => None,
+pub fn expand(
+    codebase: &Codebase,
+    user: ItemId,
+    called: ItemId,
+    item: &Shape,
+) -> Option<Vec<Edit>> {
+    let source = codebase.source(user);
+    match codebase.items[called].name.as_str() {
+        _ if codebase.crates[codebase.owner(called)].name != "proconio_derive" => None,
         "fastout" => {
             let brace = item.brace(source)?;
             Some(vec![Edit::after(source, brace, FASTOUT.to_string())])
         }
         "derive_readable" if source.at(item.keyword) == "struct" => {
-            let mut externs = program.crates[program.owner(user)].externs.iter();
-            let (name, _) = externs.find(|&(_, &id)| program.crates[id].name == "proconio")?;
+            let mut externs = codebase.crates[codebase.owner(user)].externs.iter();
+            let (name, _) = externs.find(|&(_, &id)| codebase.crates[id].name == "proconio")?;
             Some(derive_readable(source, item, &format!("::{name}")))
         }
         _ => None,

@@ -2,8 +2,7 @@
 
 use crate::cargo::{Cargo, output_of};
 use crate::model::Crate;
-use crate::syntax::macros::Trace;
-use crate::syntax::{Kind, Source, Span};
+use crate::syntax::{Kind, Source, Span, Trace};
 use serde_json::{Value, json};
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Write};
@@ -198,8 +197,8 @@ fn decode(tree: &Value, group: usize, output: &mut Source) -> Option<()> {
             _ => {
                 let raw = if number("ident", row * 3 + 2)? == 1 { "r#" } else { "" };
                 let word = format!("{raw}{}", text(number("ident", row * 3 + 1)?)?);
-                let author = usize::from(number("ident", row * 3)? == MIXED_SITE);
-                output.push(Kind::Word, &word, touches, Trace { author, ..plain });
+                let expansion_id = usize::from(number("ident", row * 3)? == MIXED_SITE);
+                output.push(Kind::Word, &word, touches, Trace { expansion_id, ..plain });
             }
         }
     }

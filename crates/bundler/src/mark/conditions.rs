@@ -2,7 +2,7 @@
 
 use super::impls::{declarations, subjects};
 use super::{Keep, Marker};
-use crate::model::{ItemId, ItemKind, ModuleId, Program, USER};
+use crate::model::{Codebase, ItemId, ItemKind, ModuleId, USER};
 use crate::resolve::{Found, Resolver, Target};
 use crate::syntax::items::ImplHeader;
 
@@ -21,19 +21,19 @@ pub enum When {
 }
 
 pub fn of(resolver: &Resolver, id: ItemId, keep: Keep) -> (ItemId, When) {
-    let program = resolver.program;
-    let is_whole = program.owner(id) == USER || matches!(keep, Keep::Everything);
-    let (item, source) = (&program.items[id], program.source(id));
+    let codebase = resolver.codebase;
+    let is_whole = codebase.owner(id) == USER || matches!(keep, Keep::Everything);
+    let (item, source) = (&codebase.items[id], codebase.source(id));
     let has = |word: &str| item.shape.span.clone().any(|at| source.at(at) == word);
     let is_refused = |found: &Found| matches!(found.target, Target::Refused(_));
     let when = match item.kind {
-        ItemKind::Import(_) if is_whole && program.owner(id) != USER => {
+        ItemKind::Import(_) if is_whole && codebase.owner(id) != USER => {
             let is_unusable = |found: &Found| is_refused(found) || resolver.is_procedural(found);
             if resolver.import(id).iter().all(is_unusable) { When::Never } else { When::Always }
         }
         _ if is_whole => When::Always,
         ItemKind::Member | ItemKind::Opaque if let Some(block) = item.block => {
-            match program.items[block].kind {
+            match codebase.items[block].kind {
                 ItemKind::Impl { is_inherent: false, .. } => When::After(block),
                 _ => of_member(resolver, id, block),
             }
@@ -43,17 +43,17 @@ pub fn of(resolver: &Resolver, id: ItemId, keep: Keep) -> (ItemId, When) {
             let rare = header.map(|at| source.at(at)).filter(|word| is_rare(word));
             When::Named(subjects(resolver, id), rare.map(String::from).collect())
         }
-        ItemKind::Value if works_unnamed(program, id) => When::Always,
+        ItemKind::Value if is_found_by_linker(codebase, id) => When::Always,
         ItemKind::Statement if has("impl") && !has("fn") => When::Always,
         ItemKind::Statement => {
-            let is_scope = |&id: &ItemId| matches!(program.items[id].kind, ItemKind::Scope { .. });
-            When::Kept(vec![program.ancestors(id).find(is_scope).into_iter().collect()])
+            let is_scope = |&id: &ItemId| matches!(codebase.items[id].kind, ItemKind::Scope { .. });
+            When::Kept(vec![codebase.ancestors(id).find(is_scope).into_iter().collect()])
         }
         ItemKind::Opaque => match item.shape.call(source) {
             Some((path, _)) if is_inert(path.segments.last()) => When::Never,
             // Its definition is out of sight, so it may make anything.
             Some(_) => When::Always,
-            None if has("impl") || works_unnamed(program, id) => When::Always,
+            None if has("impl") || is_found_by_linker(codebase, id) => When::Always,
             None => When::Never,
         },
         _ => When::Never,
@@ -77,17 +77,17 @@ fn is_inert(name: Option<&String>) -> bool {
 }
 
 /// Whether the compiler or the linker finds a function or a static by its attributes.
-fn works_unnamed(program: &Program, item: ItemId) -> bool {
+fn is_found_by_linker(codebase: &Codebase, item: ItemId) -> bool {
     const HOOKS: [&str; 5] =
         ["global_allocator", "no_mangle", "export_name", "link_section", "used"];
-    program.items[item].shape.attributes().any(|at| HOOKS.contains(&program.source(item).at(at)))
+    codebase.items[item].shape.attributes().any(|at| HOOKS.contains(&codebase.source(item).at(at)))
 }
 
 fn of_member(resolver: &Resolver, id: ItemId, block: ItemId) -> When {
-    let (program, item) = (resolver.program, &resolver.program.items[id]);
+    let (codebase, item) = (resolver.codebase, &resolver.codebase.items[id]);
     let is_optional = matches!(item.kind, ItemKind::Member)
-        && matches!(program.source(id).at(item.shape.keyword), "fn" | "const");
-    match program.items[block].kind {
+        && matches!(codebase.source(id).at(item.shape.keyword), "fn" | "const");
+    match codebase.items[block].kind {
         ItemKind::Impl { is_inherent: true, .. } if is_optional => {
             When::Mentioned(subjects(resolver, block))
         }
@@ -106,7 +106,7 @@ fn of_member(resolver: &Resolver, id: ItemId, block: ItemId) -> When {
 impl Marker<'_> {
     /// Keeps the items whose conditions hold by now, and takes them off the list.
     pub(super) fn apply(&mut self, conditions: &mut Vec<(ItemId, When)>, keep: Keep) {
-        let program = self.program;
+        let codebase = self.codebase;
         conditions.retain_mut(|(id, when)| {
             if let When::After(block) = *when
                 && self.is_kept(block)
@@ -130,8 +130,8 @@ impl Marker<'_> {
         });
 
         for bound in self.bounds.clone() {
-            for &member in program.members(bound) {
-                if let Some(cause) = self.mentioner(&program.items[member].name, None) {
+            for &member in codebase.members(bound) {
+                if let Some(cause) = self.find_mention(&codebase.items[member].name, None) {
                     self.cause = cause;
                     self.keep(member);
                 }
@@ -146,7 +146,7 @@ impl Marker<'_> {
 
     /// Whether an item is needed, and for the sake of which other one if that is known.
     fn need(&self, id: ItemId, when: &When) -> Option<Option<ItemId>> {
-        let item = &self.program.items[id];
+        let item = &self.codebase.items[id];
         let last_kept = |lists: &[Vec<ItemId>]| {
             let kept = |list: &Vec<ItemId>| list.iter().copied().find(|&item| self.is_kept(item));
             lists.iter().try_fold(None, |_, list| kept(list).map(Some))
@@ -156,9 +156,9 @@ impl Marker<'_> {
             When::Always => Some(None),
             When::Kept(lists) => last_kept(lists),
             // A type argument may be inferred, so an error about a trait brings in all its `impl`s.
-            When::Named(lists, _) if self.is_doubted(lists) => last_kept(&lists[..1]),
+            When::Named(lists, _) if self.is_trait_in_hints(lists) => last_kept(&lists[..1]),
             When::Named(lists, names) => last_kept(lists)
-                .filter(|_| names.iter().all(|name| self.mentioner(name, None).is_some())),
+                .filter(|_| names.iter().all(|name| self.find_mention(name, None).is_some())),
             // Its type is out of sight, so it may be that of any `Type::name`.
             When::Mentioned(lists)
                 if lists.is_empty() && self.mentions.contains_key(&item.name) =>
@@ -169,14 +169,15 @@ impl Marker<'_> {
                 let mut own_types = lists.first().into_iter().flatten();
                 let by_path =
                     own_types.find_map(|&own| self.associated.get(&(own, item.name.clone())));
-                let is_loose = self.loose.contains(&item.name);
-                let needed = &lists[..if is_loose { lists.len().min(1) } else { lists.len() }];
-                by_path.copied().or(last_kept(needed).and(self.mentioner(&item.name, None)))
+                let is_kept_by_name = self.kept_by_name.contains(&item.name);
+                let needed =
+                    &lists[..if is_kept_by_name { lists.len().min(1) } else { lists.len() }];
+                by_path.copied().or(last_kept(needed).and(self.find_mention(&item.name, None)))
             }
         };
         let is_named = item.block.is_none()
-            && self.loose.contains(&item.name)
-            && self.program.modules[item.module]
+            && self.kept_by_name.contains(&item.name)
+            && self.codebase.modules[item.module]
                 .names
                 .get(&item.name)
                 .is_some_and(|all| all.contains(&id))
@@ -184,19 +185,19 @@ impl Marker<'_> {
         by_condition.or(is_named.then_some(None)).or(self.is_made_anyway(id).then_some(item.parent))
     }
 
-    fn is_doubted(&self, subjects: &[Vec<ItemId>]) -> bool {
-        subjects.first().into_iter().flatten().map(|&id| &self.program.items[id]).any(|item| {
-            matches!(item.kind, ItemKind::Trait { .. }) && self.loose.contains(&item.name)
+    fn is_trait_in_hints(&self, subjects: &[Vec<ItemId>]) -> bool {
+        subjects.first().into_iter().flatten().map(|&id| &self.codebase.items[id]).any(|item| {
+            matches!(item.kind, ItemKind::Trait { .. }) && self.kept_by_name.contains(&item.name)
         })
     }
 
     /// Keeps a trait in `module`'s scope, if one of its methods is mentioned there or they are
     /// unknown. Says whether that is all that it can ever need.
     fn keep_if_called(&mut self, module: ModuleId, found: &Found) -> bool {
-        let program = self.program;
+        let codebase = self.codebase;
         let members = match found.target {
-            Target::Item(item) if matches!(program.items[item].kind, ItemKind::Trait { .. }) => {
-                program.members(item)
+            Target::Item(item) if matches!(codebase.items[item].kind, ItemKind::Trait { .. }) => {
+                codebase.members(item)
             }
             _ => {
                 self.cause = None;
@@ -205,8 +206,8 @@ impl Marker<'_> {
             }
         };
         for &member in members {
-            let is_unnamed = matches!(program.items[member].kind, ItemKind::Opaque);
-            let mention = self.mentioner(&program.items[member].name, Some(module));
+            let is_unnamed = matches!(codebase.items[member].kind, ItemKind::Opaque);
+            let mention = self.find_mention(&codebase.items[member].name, Some(module));
             if let Some(cause) = mention.or(is_unnamed.then_some(None)) {
                 self.cause = cause;
                 self.keep_found(found);

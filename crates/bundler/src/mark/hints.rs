@@ -13,15 +13,15 @@ const ANY_TRAIT: &str = "*";
 /// A way to answer a doubt about a draft.
 #[derive(Clone, Copy)]
 pub enum Step {
-    ItsImpls,
-    AllImplsOfItsTypes,
-    ItsNames,
-    AllItsWords,
+    KeepImpls,
+    KeepAllImplsOfTypes,
+    KeepNames,
+    KeepAllWords,
 }
 
 /// Each keeps more than the one before, and is for when that one changed nothing.
 pub const STEPS: [Step; 4] =
-    [Step::ItsImpls, Step::AllImplsOfItsTypes, Step::ItsNames, Step::AllItsWords];
+    [Step::KeepImpls, Step::KeepAllImplsOfTypes, Step::KeepNames, Step::KeepAllWords];
 
 #[derive(Default)]
 pub struct Hints {
@@ -36,12 +36,12 @@ impl Hints {
     /// Says whether the step applies. `subjects` are the traits and types that the doubt is about.
     pub fn take(&mut self, step: Step, names: &Words, subjects: &[Words]) -> bool {
         match (step, &mut self.impls) {
-            (Step::ItsImpls, Some(impls)) => impls.extend_from_slice(subjects),
-            (Step::AllImplsOfItsTypes, Some(impls)) => {
+            (Step::KeepImpls, Some(impls)) => impls.extend_from_slice(subjects),
+            (Step::KeepAllImplsOfTypes, Some(impls)) => {
                 impls.extend(subjects.iter().map(|words| words | &[ANY_TRAIT.to_string()].into()))
             }
-            (Step::ItsNames, _) => self.names.extend(names.iter().cloned()),
-            (Step::AllItsWords, _) => self.names.extend(subjects.iter().flatten().cloned()),
+            (Step::KeepNames, _) => self.names.extend(names.iter().cloned()),
+            (Step::KeepAllWords, _) => self.names.extend(subjects.iter().flatten().cloned()),
             (_, None) => return false,
         }
         true
@@ -49,11 +49,11 @@ impl Hints {
 
     pub(super) fn rule_out(&self, resolver: &Resolver, id: ItemId) -> bool {
         let Some(needed) = &self.impls else { return false };
-        let (program, item, source) =
-            (resolver.program, &resolver.program.items[id], resolver.program.source(id));
+        let (codebase, item, source) =
+            (resolver.codebase, &resolver.codebase.items[id], resolver.codebase.source(id));
         let header = ImplHeader::at(source, item.shape.keyword).subject;
         let references =
-            references::find(source, header.clone(), &program.crate_of(item.module).options);
+            references::find(source, header.clone(), &codebase.crate_of(item.module).options);
         let Some(Reference::Path { path, .. }) = references.first() else { return false };
         let Some(name) = path.segments.last() else { return false };
         // Marker traits would be asked for one at a time, and some of them change what code does.
@@ -61,7 +61,7 @@ impl Hints {
             && !matches!(name.as_str(), "Eq" | "Error")
             && !name.ends_with("Iterator");
         let is_type = |&member: &ItemId| {
-            program.source(member).at(program.items[member].shape.keyword) == "type"
+            codebase.source(member).at(codebase.items[member].shape.keyword) == "type"
         };
         let has_only_types = !item.members.is_empty() && item.members.iter().all(is_type);
         if name == "Drop" || self.names.contains(name) || is_marker || has_only_types {
@@ -69,7 +69,7 @@ impl Hints {
         }
 
         let own =
-            impls::subjects(resolver, id).into_iter().map(|meanings| &program.items[meanings[0]]);
+            impls::subjects(resolver, id).into_iter().map(|meanings| &codebase.items[meanings[0]]);
         let own = own.filter(|subject| matches!(subject.kind, ItemKind::Type { .. }));
         let primitives = header.map(|at| source.at(at)).filter(|word| is_primitive(word));
         let types: Vec<&str> = own.map(|subject| subject.name.as_str()).chain(primitives).collect();

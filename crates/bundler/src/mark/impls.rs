@@ -1,7 +1,7 @@
 //! What an `impl` is of, and what for.
 
 use crate::model::{ItemId, ItemKind};
-use crate::resolve::{Found, Resolver, Target, Want};
+use crate::resolve::{Found, Namespace, Resolver, Target};
 use crate::syntax::Span;
 use crate::syntax::items::ImplHeader;
 use crate::syntax::references::{self, Reference};
@@ -11,34 +11,34 @@ const DEEPEST_ALIAS: usize = 8;
 
 /// The inlined traits that an `impl` may be of, or none if it may be of any other.
 pub fn traits(resolver: &Resolver, block: ItemId) -> Vec<ItemId> {
-    let (item, source) = (&resolver.program.items[block], resolver.program.source(block));
+    let (item, source) = (&resolver.codebase.items[block], resolver.codebase.source(block));
     if !matches!(item.kind, ItemKind::Impl { is_inherent: false, .. }) {
         return Vec::new();
     }
     let subject = ImplHeader::at(source, item.shape.keyword).subject;
     let references =
-        references::find(source, subject, &resolver.program.crate_of(item.module).options);
+        references::find(source, subject, &resolver.codebase.crate_of(item.module).options);
     let Some(Reference::Path { path, .. }) = references.first() else { return Vec::new() };
     let as_trait = |found: Found| match found.target {
-        Target::Item(id) if matches!(resolver.program.items[id].kind, ItemKind::Trait { .. }) => {
+        Target::Item(id) if matches!(resolver.codebase.items[id].kind, ItemKind::Trait { .. }) => {
             Some(id)
         }
         _ => None,
     };
-    let found = resolver.path(item.module, path, Want::TypeOrValue);
+    let found = resolver.path(item.module, path, Namespace::TypeOrValue);
     found.into_iter().map(as_trait).collect::<Option<_>>().unwrap_or_default()
 }
 
 /// The members of that name in the traits that an `impl` may be of.
 pub fn declarations(resolver: &Resolver, block: ItemId, name: &str) -> Vec<ItemId> {
-    let members = traits(resolver, block).into_iter().flat_map(|id| resolver.program.members(id));
-    members.copied().filter(|&member| resolver.program.items[member].name == name).collect()
+    let members = traits(resolver, block).into_iter().flat_map(|id| resolver.codebase.members(id));
+    members.copied().filter(|&member| resolver.codebase.items[member].name == name).collect()
 }
 
 /// The libraries' traits and types in the header of an `impl`.
 pub fn subjects(resolver: &Resolver, id: ItemId) -> Vec<Vec<ItemId>> {
     let header =
-        ImplHeader::at(resolver.program.source(id), resolver.program.items[id].shape.keyword);
+        ImplHeader::at(resolver.codebase.source(id), resolver.codebase.items[id].shape.keyword);
     types_in(resolver, id, header.subject, &header.parameters, 0)
 }
 
@@ -50,8 +50,8 @@ fn types_in(
     parameters: &[&str],
     depth: usize,
 ) -> Vec<Vec<ItemId>> {
-    let (program, module) = (resolver.program, resolver.program.items[id].module);
-    let (source, mut types) = (program.source(id), Vec::new());
+    let (codebase, module) = (resolver.codebase, resolver.codebase.items[id].module);
+    let (source, mut types) = (codebase.source(id), Vec::new());
     // What `<A as B>::C` or `name!(…)` stands for need have nothing to do with the names in it.
     let (mut opened, mut hidden) = (Vec::new(), Vec::new());
     for at in span.clone() {
@@ -64,7 +64,7 @@ fn types_in(
             _ => {}
         }
     }
-    for reference in references::find(source, span, &program.crate_of(module).options) {
+    for reference in references::find(source, span, &codebase.crate_of(module).options) {
         let Reference::Path { path, span, .. } = reference else { continue };
         if parameters.contains(&path.head()) || hidden.iter().any(|part| part.contains(&span.start))
         {
@@ -74,18 +74,18 @@ fn types_in(
             Target::Item(item) if found.beyond == 0 => Some(item),
             _ => None,
         };
-        let found = resolver.path(module, &path, Want::TypeOrValue).into_iter().map(as_item);
+        let found = resolver.path(module, &path, Namespace::TypeOrValue).into_iter().map(as_item);
         let mut items = found.collect::<Option<Vec<_>>>().unwrap_or_default();
         items.dedup();
         let is_type = |&item: &ItemId| {
-            matches!(program.items[item].kind, ItemKind::Type { .. } | ItemKind::Trait { .. })
+            matches!(codebase.items[item].kind, ItemKind::Type { .. } | ItemKind::Trait { .. })
         };
         match items[..] {
             [alias]
-                if matches!(program.items[alias].kind, ItemKind::Alias)
+                if matches!(codebase.items[alias].kind, ItemKind::Alias)
                     && depth < DEEPEST_ALIAS =>
             {
-                let (source, shape) = (program.source(alias), &program.items[alias].shape);
+                let (source, shape) = (codebase.source(alias), &codebase.items[alias].shape);
                 let sign =
                     source.outside_angles(shape.span.clone()).find(|&at| source.at(at) == "=");
                 let sign = sign.unwrap_or(shape.span.end);

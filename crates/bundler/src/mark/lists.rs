@@ -2,7 +2,7 @@
 //! entry makes items of its own.
 
 use super::Marker;
-use crate::model::{Expansion, FileId, ItemId, ItemKind, Program, USER};
+use crate::model::{Codebase, Expansion, FileId, ItemId, ItemKind, USER};
 use crate::syntax::Span;
 use std::collections::{HashMap, HashSet};
 
@@ -27,19 +27,19 @@ pub struct Lists {
 }
 
 impl Lists {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(codebase: &Codebase) -> Self {
         let mut by_file: HashMap<FileId, Vec<ItemId>> = HashMap::new();
-        for id in (0..program.items.len()).filter(|&id| program.owner(id) != USER) {
-            if program.template_of(id).is_some_and(|made| !made.runs.is_empty()) {
-                by_file.entry(program.items[id].file).or_default().push(id);
+        for id in (0..codebase.items.len()).filter(|&id| codebase.owner(id) != USER) {
+            if codebase.template_of(id).is_some_and(|made| !made.runs.is_empty()) {
+                by_file.entry(codebase.items[id].file).or_default().push(id);
             }
         }
         let mut lists = Lists::default();
         for (file, items) in by_file {
-            let made = &program.expansions[&file];
+            let made = &codebase.expansions[&file];
             for (index, run) in made.runs.iter().enumerate() {
                 if !made.runs[..index].iter().any(|earlier| earlier.turns == run.turns) {
-                    lists.add(program, made, &run.turns, &items);
+                    lists.add(codebase, made, &run.turns, &items);
                 }
             }
         }
@@ -48,14 +48,14 @@ impl Lists {
 
     fn add(
         &mut self,
-        program: &Program,
+        codebase: &Codebase,
         made: &Expansion,
         turns: &[Span],
         items: &[ItemId],
     ) -> Option<()> {
-        let (call, source) = (&program.items[made.call], program.source(made.call));
+        let (call, source) = (&codebase.items[made.call], codebase.source(made.call));
         let runs = || made.runs.iter().filter(|run| run.turns == turns);
-        let spans = || items.iter().map(|&id| &program.items[id].shape.span);
+        let spans = || items.iter().map(|&id| &codebase.items[id].shape.span);
         let is_items = |output: &Span| {
             spans().any(|span| span.start == output.start)
                 && spans().any(|span| span.end == output.end)
@@ -67,7 +67,7 @@ impl Lists {
                 turn.clone(),
                 turns[turns.len() - 1].end..arguments.end,
             ];
-            program.definition(made.definition).rule_for(source, others.into_iter().flatten())
+            codebase.definition(made.definition).rule_for(source, others.into_iter().flatten())
                 == Some(made.rule)
         };
         let is_separable = (2..=LONGEST).contains(&turns.len())
@@ -78,7 +78,7 @@ impl Lists {
             return None;
         }
 
-        let (holder, entries) = match program.template_of(made.call) {
+        let (holder, entries) = match codebase.template_of(made.call) {
             None => (made.call, turns.to_vec()),
             Some(outer) => {
                 let place = |at: usize| Some(source.trace(at)).filter(|trace| !trace.is_argument);
@@ -86,7 +86,7 @@ impl Lists {
                     Some(place(turn.start)?.template..place(turn.end - 1)?.template + 1)
                 };
                 let entries: Vec<Span> = turns.iter().map(entry).collect::<Option<_>>()?;
-                let template = program.source(outer.definition);
+                let template = codebase.source(outer.definition);
                 let is_plain = (entries[0].start..entries[entries.len() - 1].end)
                     .all(|at| template.at(at) != "$");
                 let is_in_order = entries.is_sorted_by(|first, second| first.end <= second.start);
@@ -95,7 +95,7 @@ impl Lists {
         };
         for (entry, output) in runs().flat_map(|run| run.outputs.iter().enumerate()) {
             let inside =
-                items.iter().filter(|&&id| output.contains(&program.items[id].shape.keyword));
+                items.iter().filter(|&&id| output.contains(&codebase.items[id].shape.keyword));
             self.makers.extend(inside.map(|&id| (id, (self.all.len(), entry))));
         }
         self.all.push(List { call: made.call, holder, entries });
@@ -116,7 +116,7 @@ impl Lists {
 
 impl Marker<'_> {
     /// Whether an item comes from an entry that its list can do without, so far.
-    pub(super) fn is_struck_out(&self, item: ItemId) -> bool {
+    pub(super) fn is_from_unused_entry(&self, item: ItemId) -> bool {
         self.lists.makers.get(&item).is_some_and(|&(list, entry)| {
             let list = &self.lists.all[list];
             !self.lists.is_kept(list, entry) && !self.is_in_whole_rule(list.call)

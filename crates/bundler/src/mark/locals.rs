@@ -3,7 +3,7 @@
 use super::Marker;
 use super::scan::Code;
 use crate::model::{ItemId, ItemKind};
-use crate::resolve::{Found, Target, Want};
+use crate::resolve::{Found, Namespace, Target};
 use crate::syntax::Span;
 use crate::syntax::imports::{Import, Path};
 use crate::syntax::references::{self, Reference};
@@ -20,24 +20,26 @@ pub struct Locals {
 
 impl Marker<'_> {
     pub(super) fn note_locals(&mut self, code: Code, span: Span, references: &[Reference]) {
-        let (program, source) = (self.program, code.source);
+        let (codebase, source) = (self.codebase, code.source);
         let mut imports: Vec<Import> =
             references::imports(references).into_iter().cloned().collect();
         // The statements of a `const _` around it.
-        let is_scope = |&id: &ItemId| matches!(program.items[id].kind, ItemKind::Scope { .. });
-        let around = program.ancestors(code.item).filter(|id| code.depth == 0 && is_scope(id));
+        let is_scope = |&id: &ItemId| matches!(codebase.items[id].kind, ItemKind::Scope { .. });
+        let around = codebase.ancestors(code.item).filter(|id| code.depth == 0 && is_scope(id));
         for scope in around {
             let imports_of = |&id: &ItemId| {
-                let (source, shape) = (program.source(id), &program.items[id].shape);
+                let (source, shape) = (codebase.source(id), &codebase.items[id].shape);
                 let is_import = matches!(source.at(shape.keyword), "use" | "crate");
                 let span = if is_import { shape.span.clone() } else { 0..0 };
                 let references =
-                    references::find(source, span, &program.crate_of(code.module).options);
+                    references::find(source, span, &codebase.crate_of(code.module).options);
                 references::imports(&references).into_iter().cloned().collect::<Vec<_>>()
             };
             let own = self.scopes.entry(scope);
             imports.extend_from_slice(
-                own.or_insert_with(|| program.members(scope).iter().flat_map(imports_of).collect()),
+                own.or_insert_with(|| {
+                    codebase.members(scope).iter().flat_map(imports_of).collect()
+                }),
             );
         }
 
@@ -62,7 +64,7 @@ impl Marker<'_> {
     }
 
     /// Every meaning that a path may have: as it stands, and through each import in a block.
-    pub(super) fn meanings(&self, code: Code, path: &Path, want: Want) -> Vec<Found> {
+    pub(super) fn meanings(&self, code: Code, path: &Path, namespace: Namespace) -> Vec<Found> {
         let imports = self.locals.get(&code.item).into_iter().flat_map(|locals| &locals.imports);
         let mut paths =
             self.resolver.through_imports(code.module, path, &imports.collect::<Vec<_>>());
@@ -73,7 +75,7 @@ impl Marker<'_> {
             }
         }
         let resolve = |(index, path): (usize, &Path)| {
-            let mut found = self.resolver.path(code.module, path, want);
+            let mut found = self.resolver.path(code.module, path, namespace);
             // A name need not come from a glob, so it is no sign that a refused crate is used.
             found.retain(|found| index == 0 || !matches!(found.target, Target::Refused(_)));
             found

@@ -40,13 +40,13 @@ impl Marker<'_> {
         }
         for found in found.iter().filter(|found| found.beyond > 0) {
             match found.target {
-                Target::Item(item) if found.beyond == 1 => match self.program.items[item].kind {
+                Target::Item(item) if found.beyond == 1 => match self.codebase.items[item].kind {
                     ItemKind::Trait { .. }
                         if self
-                            .program
+                            .codebase
                             .members(item)
                             .iter()
-                            .any(|&id| self.program.items[id].name == name) => {}
+                            .any(|&id| self.codebase.items[id].name == name) => {}
                     ItemKind::Type { .. } => {
                         self.associated.entry((item, name.to_string())).or_insert(self.cause);
                         self.mention_in_scope(module, name);
@@ -63,8 +63,8 @@ impl Marker<'_> {
     }
 
     fn is_standard(&self, import: ItemId) -> bool {
-        let (program, item) = (self.program, &self.program.items[import]);
-        let names = &program.crate_of(item.module).standard_names;
+        let (codebase, item) = (self.codebase, &self.codebase.items[import]);
+        let names = &codebase.crate_of(item.module).standard_names;
         matches!(&item.kind, ItemKind::Import(import) if names.contains(import.path.head()))
     }
 
@@ -89,8 +89,8 @@ impl Marker<'_> {
 
     /// In a macro that is not expanded, `x.$name` and `path::$name` may be any word that the item
     /// has, and `$path::name` may be any item of that name.
-    pub(super) fn loosen_splices(&mut self, code: Code, span: Span) {
-        let (source, own) = (code.source, self.program.source(code.item));
+    pub(super) fn keep_spliced_names(&mut self, code: Code, span: Span) {
+        let (source, own) = (code.source, self.codebase.source(code.item));
         let is_variable =
             |at: usize| source.kind(at) == Kind::Variable && !source.at(at).starts_with("$crate");
         if !span.clone().any(is_variable) {
@@ -98,28 +98,32 @@ impl Marker<'_> {
         }
         let mut words = Vec::new();
         if span.clone().any(|at| is_variable(at) && matches!(source.before(at), "." | "::")) {
-            words.extend(self.program.items[code.item].shape.span.clone().map(|at| own.at(at)));
+            words.extend(self.codebase.items[code.item].shape.span.clone().map(|at| own.at(at)));
             words
                 .extend(span.clone().filter(|_| code.definition.is_none()).map(|at| source.at(at)));
         }
         let is_path = span.clone().any(|at| is_variable(at) && source.before(at) == "::");
         for word in words {
             self.mention(code.module, word);
-            self.loose.extend(is_path.then(|| word.to_string()));
+            self.kept_by_name.extend(is_path.then(|| word.to_string()));
         }
         let follows_splice = |&at: &usize| {
             source.before(at) == "::"
                 && (is_variable(at - 2) || matches!(source.at(at - 2), "+" | "*"))
         };
-        self.loose.extend(span.filter(follows_splice).map(|at| source.at(at).to_string()));
+        self.kept_by_name.extend(span.filter(follows_splice).map(|at| source.at(at).to_string()));
     }
 
     /// Whether a name is mentioned, of any type or in one module, and by which item if that is known.
-    pub(super) fn mentioner(&self, name: &str, module: Option<ModuleId>) -> Option<Option<ItemId>> {
+    pub(super) fn find_mention(
+        &self,
+        name: &str,
+        module: Option<ModuleId>,
+    ) -> Option<Option<ItemId>> {
         let mention = match module {
             Some(module) => self.mentions.get(name).and_then(|modules| modules.get(&module)),
             None => self.general_mentions.get(name),
         };
-        mention.copied().or(self.loose.contains(name).then_some(None))
+        mention.copied().or(self.kept_by_name.contains(name).then_some(None))
     }
 }

@@ -18,10 +18,10 @@ mod templates;
 mod variables;
 
 pub use hints::{Hints, STEPS};
-pub use needs::Need;
+pub use needs::ExtraImport;
 
 use crate::error::Result;
-use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program, USER};
+use crate::model::{Codebase, CrateId, ItemId, ItemKind, ModuleId, USER};
 use crate::refusal::Refusal;
 use crate::resolve::{Found, Resolver, Target};
 use crate::syntax::Span;
@@ -39,7 +39,7 @@ pub enum Keep<'a> {
 pub struct Marks {
     pub items: HashSet<ItemId>,
     pub crates: BTreeSet<CrateId>,
-    pub needs: BTreeMap<ModuleId, BTreeSet<Need>>,
+    pub needs: BTreeMap<ModuleId, BTreeSet<ExtraImport>>,
     pub macros: HashMap<ItemId, MacroUse>,
     /// The parts of macros and of their calls that make only what nobody needs.
     pub unused: HashMap<ItemId, Vec<Span>>,
@@ -54,7 +54,7 @@ pub struct MacroUse {
 
 struct Marker<'a> {
     resolver: &'a Resolver<'a>,
-    program: &'a Program,
+    codebase: &'a Codebase,
     marks: Marks,
     /// Kept items that have yet to be scanned, the nearest to the user's code first.
     pending: VecDeque<ItemId>,
@@ -70,7 +70,7 @@ struct Marker<'a> {
     /// Those that are mentioned as `Type::name`.
     associated: HashMap<(ItemId, String), Option<ItemId>>,
     /// Names that may be used in a way that cannot be followed.
-    loose: BTreeSet<String>,
+    kept_by_name: BTreeSet<String>,
     /// For each module with kept code, what may be a trait in its scope.
     traits: BTreeMap<ModuleId, Vec<Found>>,
     /// Traits used as bounds, whose methods can be called with no import.
@@ -81,43 +81,43 @@ struct Marker<'a> {
     /// The macros that were read without being expanded, and for which item.
     unexpanded: HashSet<(ItemId, ItemId)>,
     /// How many tokens the expansions have made.
-    spent: usize,
+    expanded_tokens: usize,
     /// The places in macros' definitions that make a kept item.
     sites: HashSet<(ItemId, usize)>,
     lists: lists::Lists,
 }
 
 pub fn mark(resolver: &Resolver, keep: Keep) -> Result<Marks> {
-    let program = resolver.program;
+    let codebase = resolver.codebase;
     let mut marker = Marker {
         resolver,
-        program,
+        codebase,
         marks: Marks::default(),
         pending: VecDeque::new(),
         cause: None,
         causes: HashMap::new(),
         refused: None,
         mentions: HashMap::new(),
-        loose: BTreeSet::new(),
+        kept_by_name: BTreeSet::new(),
         traits: BTreeMap::new(),
         bounds: BTreeSet::new(),
         locals: HashMap::new(),
         scopes: HashMap::new(),
         unexpanded: HashSet::new(),
-        spent: 0,
+        expanded_tokens: 0,
         sites: HashSet::new(),
-        lists: lists::Lists::new(program),
+        lists: lists::Lists::new(codebase),
         general_mentions: HashMap::new(),
         associated: HashMap::new(),
     };
     if let Keep::Used(hints) = keep {
-        marker.loose = hints.names.clone();
+        marker.kept_by_name = hints.names.clone();
     }
     marker.keep_crate(USER);
     let (mut conditions, mut listed) = (Vec::new(), BTreeSet::new());
     loop {
         for id in marker.marks.crates.clone().into_iter().filter(|&id| listed.insert(id)) {
-            let items = (0..program.items.len()).filter(|&item| program.owner(item) == id);
+            let items = (0..codebase.items.len()).filter(|&item| codebase.owner(item) == id);
             conditions.extend(items.map(|item| conditions::of(resolver, item, keep)));
         }
         let kept = marker.marks.items.len();
@@ -127,7 +127,7 @@ pub fn mark(resolver: &Resolver, keep: Keep) -> Result<Marks> {
             marker.scan_item(item);
         }
         if let Some((id, refusal, item)) = &marker.refused {
-            return Err(refusal.of(&program.crates[*id], &marker.path_to(*item)));
+            return Err(codebase.crates[*id].refuse(refusal, &marker.path_to(*item)));
         }
         if marker.marks.items.len() == kept && listed.len() == marker.marks.crates.len() {
             marker.list_unused_entries();
@@ -143,7 +143,7 @@ impl Marker<'_> {
     }
 
     fn keep(&mut self, id: ItemId) {
-        let item = &self.program.items[id];
+        let item = &self.codebase.items[id];
         if !matches!(item.kind, ItemKind::Disabled) && self.marks.items.insert(id) {
             self.causes.extend(self.cause.map(|cause| (id, cause)));
             self.pending.push_back(id);
@@ -157,14 +157,14 @@ impl Marker<'_> {
     }
 
     fn keep_module(&mut self, module: ModuleId) {
-        match self.program.modules[module].declaration {
+        match self.codebase.modules[module].declaration {
             Some(declaration) => self.keep(declaration),
-            None => self.keep_crate(self.program.modules[module].owner),
+            None => self.keep_crate(self.codebase.modules[module].owner),
         }
     }
 
     fn keep_crate(&mut self, id: CrateId) {
-        let library = &self.program.crates[id];
+        let library = &self.codebase.crates[id];
         match &library.refusal {
             _ if library.is_provided => {}
             _ if library.is_procedural => return self.refuse(id, Refusal::unexpanded()),
@@ -173,7 +173,8 @@ impl Marker<'_> {
         }
         self.marks.crates.insert(id);
         // Which macros these give is unknown.
-        let uses = library.macro_uses.iter().filter(|&&used| self.program.crates[used].is_provided);
+        let uses =
+            library.macro_uses.iter().filter(|&&used| self.codebase.crates[used].is_provided);
         self.marks.crates.extend(uses);
     }
 
@@ -197,22 +198,22 @@ impl Marker<'_> {
 
     /// The functions and types that lead from the user's code to an item, with their places.
     fn path_to(&self, item: Option<ItemId>) -> Vec<String> {
-        let program = self.program;
+        let codebase = self.codebase;
         let chain = std::iter::successors(item, |item| self.causes.get(item).copied());
         let describe = |id: ItemId| {
-            let item = &program.items[id];
+            let item = &codebase.items[id];
             let is_step = |&id: &ItemId| {
                 use ItemKind::*;
                 matches!(
-                    program.items[id].kind,
+                    codebase.items[id].kind,
                     Value | Member | Type { .. } | Trait { .. } | Module(_)
                 )
             };
-            let steps = program.ancestors(id).filter(is_step);
-            let mut names: Vec<&str> = steps.map(|id| program.items[id].name.as_str()).collect();
-            names.push(&program.crate_of(item.module).name);
+            let steps = codebase.ancestors(id).filter(is_step);
+            let mut names: Vec<&str> = steps.map(|id| codebase.items[id].name.as_str()).collect();
+            names.push(&codebase.crate_of(item.module).name);
             names.reverse();
-            format!("{} ({})", names.join("::"), program.place(item.file, item.shape.keyword))
+            format!("{} ({})", names.join("::"), codebase.place(item.file, item.shape.keyword))
         };
         let mut path: Vec<String> = chain.map(describe).collect();
         path.reverse();

@@ -2,7 +2,7 @@
 
 use super::Marker;
 use crate::model::{CrateId, ItemId, ModuleId, USER};
-use crate::resolve::{Head, Want};
+use crate::resolve::{Head, Namespace};
 use crate::syntax::imports::Path;
 
 /// The traits that edition 2021 added to the prelude: module, name and method.
@@ -13,7 +13,7 @@ const PRELUDE_2021: [(&str, &str, &str); 3] = [
 ];
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Need {
+pub enum ExtraImport {
     /// A crate, by the name that the module has for it.
     Crate(CrateId, String),
     /// A shared macro that was in textual scope.
@@ -27,30 +27,30 @@ pub enum Need {
 }
 
 impl Marker<'_> {
-    pub(super) fn provide(&mut self, module: ModuleId, need: Need) {
+    pub(super) fn provide(&mut self, module: ModuleId, need: ExtraImport) {
         self.marks.needs.entry(module).or_default().insert(need);
     }
 
     /// A crate could be named from anywhere, but its module in the bundle has to be imported.
     pub(super) fn provide_head(&mut self, module: ModuleId, path: &Path) {
-        let (program, name) = (self.program, path.head());
+        let (codebase, name) = (self.codebase, path.head());
         self.provide_prelude_trait(module, name);
         if path.is_global || path.segments.len() == 1 {
             return;
         }
         match self.resolver.head(module, name, false) {
             Head::Crate(id) if self.marks.crates.contains(&id) => {
-                let library = &program.crates[id];
+                let library = &codebase.crates[id];
                 let is_in_scope = match library.is_provided {
                     true => name == library.name,
-                    false => name == library.alias && module == program.crates[USER].root,
+                    false => name == library.alias && module == codebase.crates[USER].root,
                 };
                 if !is_in_scope {
-                    self.provide(module, Need::Crate(id, name.to_string()));
+                    self.provide(module, ExtraImport::Crate(id, name.to_string()));
                 }
             }
             Head::Standard if !matches!(name, "std" | "core") => {
-                self.provide(module, Need::Standard(name.to_string()))
+                self.provide(module, ExtraImport::Standard(name.to_string()))
             }
             _ => {}
         }
@@ -59,9 +59,9 @@ impl Marker<'_> {
     pub(super) fn provide_prelude_trait(&mut self, module: ModuleId, word: &str) {
         for (parent, name, method) in PRELUDE_2021 {
             if (word == name || word == method)
-                && self.resolver.lookup(module, name, Want::Anything, false).is_empty()
+                && self.resolver.lookup(module, name, Namespace::Anything, false).is_empty()
             {
-                self.provide(module, Need::Prelude(parent, name));
+                self.provide(module, ExtraImport::Prelude(parent, name));
             }
         }
     }

@@ -4,7 +4,7 @@ use super::variables::{self, Name};
 use super::{Marker, impls};
 use crate::model::{ItemId, ItemKind, ModuleId};
 use crate::refusal::Refusal;
-use crate::resolve::{Found, Head, Target, Want};
+use crate::resolve::{Found, Head, Namespace, Target};
 use crate::syntax::attributes::{self, Attributes};
 use crate::syntax::imports::{Import, Path};
 use crate::syntax::references::{self, Reference, Usage};
@@ -26,8 +26,8 @@ pub struct Code<'a> {
 
 impl Marker<'_> {
     pub(super) fn scan_item(&mut self, id: ItemId) {
-        let (program, item) = (self.program, &self.program.items[id]);
-        let (module, source, shape) = (item.module, program.source(id), &item.shape);
+        let (codebase, item) = (self.codebase, &self.codebase.items[id]);
+        let (module, source, shape) = (item.module, codebase.source(id), &item.shape);
         let code = Code { item: id, module, source, definition: None, depth: 0, variables: &[] };
         match &item.kind {
             ItemKind::Import(import) => {
@@ -60,9 +60,9 @@ impl Marker<'_> {
                 let says =
                     |at: usize, words: [&str; 2]| [source.at(at), source.at(at + 2)] == words;
                 if shape.span.clone().any(|at| says(at, ["mod", ";"])) {
-                    self.refuse(program.owner(id), Refusal::HiddenModule);
+                    self.refuse(codebase.owner(id), Refusal::HiddenModule);
                 } else if shape.attributes().any(|at| says(at, ["link", "name"])) {
-                    self.refuse(program.owner(id), Refusal::NativeCode);
+                    self.refuse(codebase.owner(id), Refusal::NativeCode);
                 }
                 self.scan(code, shape.span.clone())
             }
@@ -71,13 +71,13 @@ impl Marker<'_> {
             }
             ItemKind::Module(_) => {
                 let is_path = |at: usize| source.at(at) == "path" && source.before(at) == ",";
-                let options = &program.crate_of(module).options;
+                let options = &codebase.crate_of(module).options;
                 if Attributes::new(source, shape.attributes(), options).find("path").is_none()
                     && shape
                         .attributes()
                         .any(|at| is_path(at) && attributes::may_hold(source, at, options))
                 {
-                    self.refuse(program.owner(id), Refusal::ConditionalPath);
+                    self.refuse(codebase.owner(id), Refusal::ConditionalPath);
                 }
             }
             ItemKind::Call(call) if !call.is_written_out => self.keep_called(code, call),
@@ -86,23 +86,23 @@ impl Marker<'_> {
     }
 
     fn keep_member(&mut self, id: ItemId, name: &str) {
-        let (program, name) = (self.program, name.trim_start_matches("r#"));
-        let members = program.members(id).iter().copied();
+        let (codebase, name) = (self.codebase, name.trim_start_matches("r#"));
+        let members = codebase.members(id).iter().copied();
         members
-            .filter(|&member| program.items[member].name == name)
+            .filter(|&member| codebase.items[member].name == name)
             .for_each(|member| self.keep(member));
     }
 
     pub(super) fn scan(&mut self, code: Code, span: Span) {
-        let (program, module) = (self.program, code.module);
+        let (codebase, module) = (self.codebase, code.module);
         let mut references =
-            references::find(code.source, span.clone(), &program.crate_of(module).options);
+            references::find(code.source, span.clone(), &codebase.crate_of(module).options);
         if let Some(definition) = code.definition {
-            references.iter_mut().for_each(|one| one.set_crate(program.owner(definition)));
+            references.iter_mut().for_each(|one| one.set_crate(codebase.owner(definition)));
         }
         self.note_locals(code, span.clone(), &references);
         self.mention_rare_types(code, span.clone());
-        self.loosen_splices(code, span.clone());
+        self.keep_spliced_names(code, span.clone());
         let variables = variables::find(code.source, span);
         self.traits.entry(module).or_insert_with(|| self.resolver.possible_traits(module, None));
 
@@ -140,7 +140,7 @@ impl Marker<'_> {
     }
 
     fn is_own_name(&self, code: Code, position: usize) -> bool {
-        code.depth == 0 && position == self.program.items[code.item].shape.keyword + 1
+        code.depth == 0 && position == self.codebase.items[code.item].shape.keyword + 1
     }
 
     /// A path into a crate uses it even if it leads to nothing in sight, so that the compiler
@@ -155,9 +155,9 @@ impl Marker<'_> {
 
     fn follow_import(&mut self, code: Code, import: &Import) {
         let module = code.module;
-        let is_global = import.path.is_global || self.program.crate_of(module).edition == 2015;
-        let want = if import.is_glob { Want::Scope } else { Want::Anything };
-        let meanings = self.meanings(code, &Path { is_global, ..import.path.clone() }, want);
+        let is_global = import.path.is_global || self.codebase.crate_of(module).edition == 2015;
+        let namespace = if import.is_glob { Namespace::Scope } else { Namespace::Anything };
+        let meanings = self.meanings(code, &Path { is_global, ..import.path.clone() }, namespace);
         if !meanings.iter().any(|found| self.resolver.is_procedural(found)) {
             self.keep_named_crate(module, &import.path);
         }
@@ -183,12 +183,12 @@ impl Marker<'_> {
     }
 
     fn follow_path(&mut self, code: Code, path: &Path, end: usize) {
-        let found = self.meanings(code, path, Want::TypeOrValue);
+        let found = self.meanings(code, path, Namespace::TypeOrValue);
         let last = path.segments.last().map_or("", String::as_str);
         if path.segments.len() > 1 {
             self.mention_through(code.module, path, &found);
         }
-        let is_implemented = matches!(self.program.items[code.item].kind, ItemKind::Impl { .. })
+        let is_implemented = matches!(self.codebase.items[code.item].kind, ItemKind::Impl { .. })
             && code.source.at(end) == "for";
         for found in found {
             self.keep_found(&found);

@@ -10,26 +10,26 @@ use std::collections::BTreeSet;
 impl Marker<'_> {
     /// The definition that makes an item, and the position there of the item's keyword.
     fn site_of(&self, id: ItemId) -> Option<(ItemId, usize)> {
-        let keyword = self.program.items[id].shape.keyword;
-        let template = self.program.template_of(id)?;
-        Some((template.definition, self.program.source(id).trace(keyword).template))
+        let keyword = self.codebase.items[id].shape.keyword;
+        let template = self.codebase.template_of(id)?;
+        Some((template.definition, self.codebase.source(id).trace(keyword).template))
     }
 
     /// Whether an item comes from a rule that some call needs all of.
     pub(super) fn is_in_whole_rule(&self, id: ItemId) -> bool {
-        self.program.template_of(id).is_some_and(|made| {
+        self.codebase.template_of(id).is_some_and(|made| {
             let usage = self.marks.macros.get(&made.definition);
             usage.is_some_and(|usage| usage.rules.get(&made.rule) == Some(&true))
         })
     }
 
     fn removable_span(&self, id: ItemId) -> Option<Span> {
-        let program = self.program;
-        let template = program.template_of(id).filter(|_| !self.is_in_whole_rule(id))?;
+        let codebase = self.codebase;
+        let template = codebase.template_of(id).filter(|_| !self.is_in_whole_rule(id))?;
         macros::site(
-            program.source(template.definition),
-            program.source(id),
-            &program.items[id].shape,
+            codebase.source(template.definition),
+            codebase.source(id),
+            &codebase.items[id].shape,
         )
     }
 
@@ -39,19 +39,19 @@ impl Marker<'_> {
 
     /// Whether the compiler will make an item from a kept call, be it needed or not.
     pub(super) fn is_made_anyway(&self, id: ItemId) -> bool {
-        let item = &self.program.items[id];
+        let item = &self.codebase.items[id];
         item.parent.is_some_and(|parent| self.is_kept(parent))
             && !matches!(item.kind, ItemKind::Disabled)
-            && !self.is_struck_out(id)
+            && !self.is_from_unused_entry(id)
             && self
                 .site_of(id)
                 .is_some_and(|site| self.sites.contains(&site) || self.removable_span(id).is_none())
     }
 
     pub(super) fn list_unused_sites(&mut self) {
-        let program = self.program;
+        let codebase = self.codebase;
         let mut unused = BTreeSet::new();
-        for (id, item) in program.items.iter().enumerate() {
+        for (id, item) in codebase.items.iter().enumerate() {
             if item.parent.is_some_and(|parent| self.is_kept(parent))
                 && !matches!(item.kind, ItemKind::Disabled)
                 && let Some(site) = self.site_of(id).filter(|site| !self.sites.contains(site))
@@ -65,10 +65,10 @@ impl Marker<'_> {
         }
         // A repetition that is left with nothing to repeat is an error.
         for (&definition, unused) in &mut self.marks.unused {
-            let span = program.items[definition].shape.span.clone();
+            let span = codebase.items[definition].shape.span.clone();
             for at in span.rev() {
                 let is_gone = |at: usize| unused.iter().any(|span| span.contains(&at));
-                if let Some(repetition) = Repetition::at(program.source(definition), at)
+                if let Some(repetition) = Repetition::at(codebase.source(definition), at)
                     && !repetition.inside.is_empty()
                     && repetition.inside.clone().all(is_gone)
                 {

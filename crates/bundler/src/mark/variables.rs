@@ -7,7 +7,7 @@ use crate::syntax::{Kind, Source, Span};
 pub type Name<'a> = (&'a str, usize);
 
 pub fn name_at(source: &Source, position: usize) -> Name<'_> {
-    (source.at(position), source.trace(position).author)
+    (source.at(position), source.trace(position).expansion_id)
 }
 
 /// The variables that a plain `let` or a parameter binds, each with where it is in force.

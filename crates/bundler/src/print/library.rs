@@ -5,7 +5,7 @@ use super::rewrite::Rewriter;
 use super::text::{Origin, Text};
 use super::{Context, names};
 use crate::error::Result;
-use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program};
+use crate::model::{Codebase, CrateId, ItemId, ItemKind, ModuleId};
 use crate::refusal::Refusal;
 use crate::syntax::edit::Edit;
 use crate::syntax::imports::Import;
@@ -16,9 +16,9 @@ use std::collections::{BTreeMap, BTreeSet};
 type Imports = BTreeMap<String, Vec<String>>;
 
 pub fn print(context: &Context, id: CrateId) -> Result<Text> {
-    let (program, library) = (context.resolver.program, &context.resolver.program.crates[id]);
+    let (codebase, library) = (context.resolver.codebase, &context.resolver.codebase.crates[id]);
     let mut printer =
-        Printer { context, program, output: Text::default(), exports: BTreeSet::new() };
+        Printer { context, codebase, output: Text::default(), exports: BTreeSet::new() };
     // Cargo hides a dependency's lints. The second is an error from edition 2024 on.
     printer
         .output
@@ -39,7 +39,7 @@ pub fn print(context: &Context, id: CrateId) -> Result<Text> {
 
 struct Printer<'a> {
     context: &'a Context<'a>,
-    program: &'a Program,
+    codebase: &'a Codebase,
     output: Text,
     /// Gives the exported macros their old names, in the library's root.
     exports: BTreeSet<String>,
@@ -57,14 +57,14 @@ impl Printer<'_> {
     }
 
     fn module(&mut self, module: ModuleId) -> Result<()> {
-        let (body, mut imports) = (&self.program.modules[module].body, Imports::new());
-        let source = &self.program.files[body.file];
+        let (body, mut imports) = (&self.codebase.modules[module].body, Imports::new());
+        let source = &self.codebase.files[body.file];
         let inner = source.trees(body.span.start..attributes::skip(source, body.span.start, "!"));
         for bracket in inner.filter(|&at| source.at(at) == "[" && source.at(at + 1) == "cfg") {
             let span = bracket - 2..source.after(bracket);
             let mut edits =
                 Rewriter::for_module(self.context, module, source).edits(span.clone())?;
-            self.output.copy(self.program, body.file, source.bytes(span), &mut edits);
+            self.output.copy(self.codebase, body.file, source.bytes(span), &mut edits);
         }
         self.items(&body.items, "", &mut imports)?;
         for (start, leaves) in imports {
@@ -74,7 +74,8 @@ impl Printer<'_> {
             });
         }
         let needs = self.context.marks.needs.get(&module).into_iter().flatten();
-        for import in needs.map(|need| names::import(self.program, need)).collect::<BTreeSet<_>>() {
+        for import in needs.map(|need| names::import(self.codebase, need)).collect::<BTreeSet<_>>()
+        {
             self.output.write(&format!("use {import};"));
         }
         Ok(())
@@ -82,9 +83,9 @@ impl Printer<'_> {
 
     /// `conditions` are those of the macro calls that they are written out from.
     fn items(&mut self, items: &[ItemId], conditions: &str, imports: &mut Imports) -> Result<()> {
-        let program = self.program;
+        let codebase = self.codebase;
         for &id in items.iter().filter(|id| self.context.marks.items.contains(id)) {
-            let (item, source) = (&program.items[id], program.source(id));
+            let (item, source) = (&codebase.items[id], codebase.source(id));
             let shape = &item.shape;
             match &item.kind {
                 ItemKind::Import(import) => self.import(id, import, conditions, imports)?,
@@ -127,16 +128,16 @@ impl Printer<'_> {
         body: &[ItemId],
         imports: &mut Imports,
     ) -> Result<()> {
-        let span = &self.program.items[id].shape.span;
+        let span = &self.codebase.items[id].shape.span;
         self.copy(id, span.start..brace + 1)?;
         self.items(body, "", imports)?;
-        self.copy(id, self.program.source(id).after(brace) - 1..span.end)
+        self.copy(id, self.codebase.source(id).after(brace) - 1..span.end)
     }
 
     fn definition(&mut self, id: ItemId, is_shared: bool, is_exported: bool) -> Result<()> {
-        let (program, item) = (self.program, &self.program.items[id]);
+        let (codebase, item) = (self.codebase, &self.codebase.items[id]);
         let (name, shared) =
-            (program.source(id).at(item.shape.keyword + 2), names::shared_name(program, id));
+            (codebase.source(id).at(item.shape.keyword + 2), names::shared_name(codebase, id));
         self.output.write(&self.rewritten(id, item.shape.attributes())?);
         self.output.write(&match is_shared {
             true => format!("#[macro_export] macro_rules! {shared}"),
@@ -151,7 +152,7 @@ impl Printer<'_> {
         let usage = self.context.marks.macros.get(&id);
         let mut callers: Vec<CrateId> =
             usage.into_iter().flat_map(|usage| usage.callers.clone()).collect();
-        callers.extend(callers.is_empty().then(|| program.owner(id)));
+        callers.extend(callers.is_empty().then(|| codebase.owner(id)));
         let rules = item.shape.keyword + 3..item.shape.span.end;
         let text_for = |caller: CrateId| {
             let rewriter = Rewriter::for_item(self.context, id).called_from(caller);
@@ -160,8 +161,9 @@ impl Printer<'_> {
         let text = text_for(callers[0])?;
         for &caller in &callers[1..] {
             if text_for(caller)?.text != text.text {
-                return Err(Refusal::CallersDiffer(item.name.clone())
-                    .of(program.crate_of(item.module), &[]));
+                return Err(codebase
+                    .crate_of(item.module)
+                    .refuse(&Refusal::CallersDiffer(item.name.clone()), &[]));
             }
         }
         self.output.append(text);
@@ -169,14 +171,14 @@ impl Printer<'_> {
     }
 
     fn unused_parts(&self, id: ItemId) -> Vec<Edit> {
-        let (source, spans) = (self.program.source(id), self.context.marks.unused.get(&id));
+        let (source, spans) = (self.codebase.source(id), self.context.marks.unused.get(&id));
         spans.into_iter().flatten().map(|span| Edit::delete(source, span.clone())).collect()
     }
 
     /// A rule that no call takes has to stay if it comes before one that is taken, but is made an
     /// error: should the compiler take it after all, nothing is silently different.
     fn unused_rules(&self, id: ItemId) -> Vec<Edit> {
-        let (definition, source) = (self.program.definition(id), self.program.source(id));
+        let (definition, source) = (self.codebase.definition(id), self.codebase.source(id));
         let usage = self.context.marks.macros.get(&id);
         let mut edits = self.unused_parts(id);
         let last = usage.and_then(|usage| usage.rules.keys().last()).copied().unwrap_or(0);
@@ -205,7 +207,7 @@ impl Printer<'_> {
         conditions: &str,
         imports: &mut Imports,
     ) -> Result<()> {
-        let (shape, mut segments) = (&self.program.items[id].shape, import.path.segments.clone());
+        let (shape, mut segments) = (&self.codebase.items[id].shape, import.path.segments.clone());
         if let Some(head) = Rewriter::for_item(self.context, id).import_head(import) {
             segments.splice(..1, head.split("::").map(String::from));
         }

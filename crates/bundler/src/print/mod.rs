@@ -38,29 +38,29 @@ pub struct Context<'a> {
 }
 
 pub fn print(context: &Context) -> Result<Draft> {
-    let program = context.resolver.program;
+    let codebase = context.resolver.codebase;
     let libraries = context.marks.crates.iter().filter(|&&id| id != USER);
     let (mut provided, mut inlined): (Vec<CrateId>, Vec<CrateId>) =
-        libraries.partition(|&&id| program.crates[id].is_provided);
-    inlined.sort_by_key(|&id| &program.crates[id].alias);
+        libraries.partition(|&&id| codebase.crates[id].is_provided);
+    inlined.sort_by_key(|&id| &codebase.crates[id].alias);
     // What a procedural macro writes may name any of them.
-    if provided.iter().any(|&id| program.crates[id].is_procedural) {
+    if provided.iter().any(|&id| codebase.crates[id].is_procedural) {
         let callers = inlined.iter().chain([&USER]);
-        let externs = callers.flat_map(|&id| program.crates[id].externs.values().copied());
-        let all = externs.filter(|&id| program.crates[id].is_provided).chain(provided);
+        let externs = callers.flat_map(|&id| codebase.crates[id].externs.values().copied());
+        let all = externs.filter(|&id| codebase.crates[id].is_provided).chain(provided);
         provided = all.collect::<BTreeSet<_>>().into_iter().collect();
     }
 
     let mut file = user::print(context)?;
     let mut notices =
-        notices::in_comments(&Source::new(&program.crates[USER].root_file, file.text.clone())?);
+        notices::in_comments(&Source::new(&codebase.crates[USER].root_file, file.text.clone())?);
     // Only the root may have this attribute.
-    let used = inlined.iter().flat_map(|&id| &program.crates[id].macro_uses);
-    for &id in used.filter(|&&id| program.crates[id].is_provided).collect::<BTreeSet<_>>() {
-        file.write(&format!("#[macro_use]\nextern crate {} as _;\n", program.crates[id].name));
+    let used = inlined.iter().flat_map(|&id| &codebase.crates[id].macro_uses);
+    for &id in used.filter(|&&id| codebase.crates[id].is_provided).collect::<BTreeSet<_>>() {
+        file.write(&format!("#[macro_use]\nextern crate {} as _;\n", codebase.crates[id].name));
     }
     let credits =
-        notices::of_libraries(&inlined.iter().map(|&id| &program.crates[id]).collect::<Vec<_>>());
+        notices::of_libraries(&inlined.iter().map(|&id| &codebase.crates[id]).collect::<Vec<_>>());
     file.write(&notices::comment(&credits));
     notices.extend(credits);
     if context.is_narrow {

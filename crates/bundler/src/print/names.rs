@@ -1,10 +1,10 @@
 //! What things are called in the bundle.
 
-use crate::mark::Need;
-use crate::model::{CrateId, ItemId, ItemKind, Program, USER};
+use crate::mark::ExtraImport;
+use crate::model::{Codebase, CrateId, ItemId, ItemKind, USER};
 
-pub fn crate_path(program: &Program, id: CrateId) -> String {
-    match &program.crates[id] {
+pub fn crate_path(codebase: &Codebase, id: CrateId) -> String {
+    match &codebase.crates[id] {
         _ if id == USER => "crate".to_string(),
         library if library.is_provided => format!("::{}", library.name),
         library => format!("crate::{}", library.alias),
@@ -12,30 +12,30 @@ pub fn crate_path(program: &Program, id: CrateId) -> String {
 }
 
 /// The name of a shared macro. They all land in the bundle's root, so each must be unique.
-pub fn shared_name(program: &Program, id: ItemId) -> String {
-    let (item, owner) = (&program.items[id], program.owner(id));
-    let name = format!("__{}_{}", program.crates[owner].alias, item.name);
+pub fn shared_name(codebase: &Codebase, id: ItemId) -> String {
+    let (item, owner) = (&codebase.items[id], codebase.owner(id));
+    let name = format!("__{}_{}", codebase.crates[owner].alias, item.name);
     if matches!(item.kind, ItemKind::Macro { is_exported: true, .. }) {
         return name;
     }
-    let earlier = program.modules[..item.module].iter().filter(|module| module.owner == owner);
+    let earlier = codebase.modules[..item.module].iter().filter(|module| module.owner == owner);
     format!("{name}_{}", earlier.count())
 }
 
 /// What follows `use`.
-pub fn import(program: &Program, need: &Need) -> String {
+pub fn import(codebase: &Codebase, need: &ExtraImport) -> String {
     match need {
-        Need::Crate(id, name)
-            if !program.crates[*id].is_provided && program.crates[*id].alias == *name =>
+        ExtraImport::Crate(id, name)
+            if !codebase.crates[*id].is_provided && codebase.crates[*id].alias == *name =>
         {
-            crate_path(program, *id)
+            crate_path(codebase, *id)
         }
-        Need::Crate(id, name) => format!("{} as {name}", crate_path(program, *id)),
-        Need::Macro(id) => {
-            format!("crate::{} as {}", shared_name(program, *id), program.items[*id].name)
+        ExtraImport::Crate(id, name) => format!("{} as {name}", crate_path(codebase, *id)),
+        ExtraImport::Macro(id) => {
+            format!("crate::{} as {}", shared_name(codebase, *id), codebase.items[*id].name)
         }
-        Need::MacroOf(id, name) => format!("{}::{name}", crate_path(program, *id)),
-        Need::Standard(name) => format!("std as {name}"),
-        Need::Prelude(module, name) => format!("std::{module}::{name}"),
+        ExtraImport::MacroOf(id, name) => format!("{}::{name}", crate_path(codebase, *id)),
+        ExtraImport::Standard(name) => format!("std as {name}"),
+        ExtraImport::Prelude(module, name) => format!("std::{module}::{name}"),
     }
 }

@@ -3,7 +3,7 @@
 use super::names::{crate_path, shared_name};
 use super::rewrite::Rewriter;
 use crate::model::{ItemKind, USER};
-use crate::resolve::{Head, Want};
+use crate::resolve::{Head, Namespace};
 use crate::syntax::edit::Edit;
 use crate::syntax::imports::{self, Import, Path};
 use crate::syntax::items::Shape;
@@ -12,7 +12,7 @@ use crate::syntax::{Span, macros};
 
 impl Rewriter<'_> {
     fn own_path(&self) -> String {
-        crate_path(self.resolver.program, self.resolver.program.modules[self.module].owner)
+        crate_path(self.resolver.codebase, self.resolver.codebase.modules[self.module].owner)
     }
 
     fn is_exported_macro(&self) -> bool {
@@ -21,7 +21,7 @@ impl Rewriter<'_> {
 
     /// A library's `pub(crate)` must not open anything to the rest of the bundle.
     pub(super) fn edit_visibility(&self, position: usize) -> Option<Edit> {
-        let (program, span) = (self.resolver.program, position..position + 4);
+        let (codebase, span) = (self.resolver.codebase, position..position + 4);
         let words = span.clone().map(|at| self.source.at(at));
         if self.is_user || !words.eq(["pub", "(", "crate", ")"]) || self.source.at(span.end) == "]"
         {
@@ -30,12 +30,12 @@ impl Rewriter<'_> {
         // A macro may put it in any module.
         let is_in_place =
             !matches!(self.kind()?, ItemKind::Macro { .. } | ItemKind::Call(_) | ItemKind::Opaque)
-                && !(program.items[self.item?].shape.keyword..position)
+                && !(codebase.items[self.item?].shape.keyword..position)
                     .any(|at| self.source.at(at) == "mod");
-        let text = match program.parent(self.module) {
+        let text = match codebase.parent(self.module) {
             _ if self.is_exported_macro() => match self.only_caller()? {
                 USER => return None,
-                caller => format!("pub(in {})", crate_path(program, caller)),
+                caller => format!("pub(in {})", crate_path(codebase, caller)),
             },
             None if is_in_place => " ".to_string(),
             Some(parent) if is_in_place && parent == self.owner.root => "pub(super)".to_string(),
@@ -51,11 +51,11 @@ impl Rewriter<'_> {
 
     /// The libraries follow the user's code, so its macros would hide those of the same name.
     fn unhide_macro(&self, path: &Path) -> Option<String> {
-        let (program, name) = (self.resolver.program, path.head());
-        program
-            .textual_macros(program.modules[program.crates[USER].root].last_macro, name)
+        let (codebase, name) = (self.resolver.codebase, path.head());
+        codebase
+            .textual_macros(codebase.modules[codebase.crates[USER].root].last_macro, name)
             .first()?;
-        let item = &program.items[self.item?];
+        let item = &codebase.items[self.item?];
         let is_local = (item.shape.keyword + 1..item.shape.span.end)
             .any(|at| self.source.at(at) == "macro_rules" && self.source.at(at + 2) == name);
         if is_local || (self.is_exported_macro() && self.only_caller() == Some(USER)) {
@@ -66,9 +66,9 @@ impl Rewriter<'_> {
         let found = self.resolver.macros(self.module, last_macro, path);
         match self.resolver.definitions(&found).first() {
             Some(&id)
-                if matches!(program.items[id].kind, ItemKind::Macro { is_shared: true, .. }) =>
+                if matches!(codebase.items[id].kind, ItemKind::Macro { is_shared: true, .. }) =>
             {
-                Some(format!("crate::{}", shared_name(program, id)))
+                Some(format!("crate::{}", shared_name(codebase, id)))
             }
             Some(_) => None,
             None if found.is_empty() => Some(format!("::std::{name}")),
@@ -81,12 +81,14 @@ impl Rewriter<'_> {
         let is_local_inner =
             matches!(self.kind(), Some(ItemKind::Macro { is_local_inner: true, .. }));
         let is_exported =
-            || !self.resolver.lookup(self.owner.root, head, Want::Macro, false).is_empty();
+            || !self.resolver.lookup(self.owner.root, head, Namespace::Macro, false).is_empty();
         let text = match head {
             _ if path.is_global => self.global_head(head)?,
             "crate" if path.segments.len() == 1 => return None,
             "crate" | "$crate" => self.crate_head(path)?,
-            _ if let Some(id) = macros::crate_number(head) => crate_path(self.resolver.program, id),
+            _ if let Some(id) = macros::crate_number(head) => {
+                crate_path(self.resolver.codebase, id)
+            }
             _ if is_local_inner
                 && !self.is_user
                 && usage == Usage::Macro
@@ -115,10 +117,10 @@ impl Rewriter<'_> {
         // itself is the one that counts, if the path means anything there.
         match self.only_caller() {
             _ if self.is_user => None,
-            Some(caller) => Some(crate_path(self.resolver.program, caller)),
+            Some(caller) => Some(crate_path(self.resolver.codebase, caller)),
             None => self
                 .resolver
-                .path(self.module, path, Want::Anything)
+                .path(self.module, path, Namespace::Anything)
                 .first()
                 .map(|_| self.own_path()),
         }
@@ -126,42 +128,44 @@ impl Rewriter<'_> {
 
     /// What `::name` becomes.
     fn global_head(&self, name: &str) -> Option<String> {
-        let program = self.resolver.program;
-        let root = &program.modules[self.owner.root];
+        let codebase = self.resolver.codebase;
+        let root = &codebase.modules[self.owner.root];
         // A library's macro may name the library as its callers do.
         let own = (name == self.owner.name && !self.is_user).then_some(root.owner);
         match self.owner.externs.get(name).copied() {
-            Some(id) => Some(crate_path(program, id)),
+            Some(id) => Some(crate_path(codebase, id)),
             None if self.owner.standard_names.contains(name) => {
                 (name != "std").then(|| "::std".to_string())
             }
             None if self.owner.edition == 2015 => Some(format!("{}::{name}", self.own_path())),
-            None => own.map(|id| crate_path(program, id)),
+            None => own.map(|id| crate_path(codebase, id)),
         }
     }
 
     /// What the first segment of an import becomes, with any `::` before it. Edition 2015 starts
     /// imports at the root and the later ones in the module, so none may be left ambiguous.
     pub fn import_head(&self, import: &Import) -> Option<String> {
-        let (program, name) = (self.resolver.program, import.path.head());
+        let (codebase, name) = (self.resolver.codebase, import.path.head());
         let is_alone = import.path.segments.len() == 1 && !import.is_glob;
         let is_crate =
             self.owner.externs.contains_key(name) || self.owner.standard_names.contains(name);
         let in_macro = matches!(self.kind(), Some(ItemKind::Macro { .. }));
-        let at_top = self.module == program.crates[USER].root && !in_macro;
-        let last_macro = self.item.and_then(|item| program.items[item].last_macro);
+        let at_top = self.module == codebase.crates[USER].root && !in_macro;
+        let last_macro = self.item.and_then(|item| codebase.items[item].last_macro);
         match name {
             "self" | "super" => None,
             "crate" | "$crate" => self.crate_head(&import.path),
-            _ if let Some(id) = macros::crate_number(name) => Some(crate_path(program, id)),
+            _ if let Some(id) = macros::crate_number(name) => Some(crate_path(codebase, id)),
             _ if name.starts_with('$') => None,
             _ if import.path.is_global || self.owner.edition == 2015 => self.global_head(name),
-            _ if is_alone && let Some(&item) = program.textual_macros(last_macro, name).first() => {
-                (!self.is_user).then(|| format!("crate::{}", shared_name(program, item)))
+            _ if is_alone
+                && let Some(&item) = codebase.textual_macros(last_macro, name).first() =>
+            {
+                (!self.is_user).then(|| format!("crate::{}", shared_name(codebase, item)))
             }
             _ => match self.resolver.head(self.module, name, is_alone && is_crate) {
-                Head::Crate(id) if at_top && !is_alone && program.crates[id].alias == name => None,
-                Head::Crate(id) => Some(crate_path(program, id)),
+                Head::Crate(id) if at_top && !is_alone && codebase.crates[id].alias == name => None,
+                Head::Crate(id) => Some(crate_path(codebase, id)),
                 Head::Standard => (name != "std").then(|| "std".to_string()),
                 Head::Local if at_top || in_macro => None,
                 Head::Local => Some(format!("self::{name}")),
@@ -174,22 +178,26 @@ impl Rewriter<'_> {
     }
 
     /// Whether an import is only of procedural macros, which are expanded by now.
-    fn is_spent(&self, import: &Import) -> bool {
+    fn is_procedural_import(&self, import: &Import) -> bool {
         let is_global = import.path.is_global || self.owner.edition == 2015;
-        let want = if import.is_glob || import.is_self { Want::Scope } else { Want::Anything };
+        let namespace =
+            if import.is_glob || import.is_self { Namespace::Scope } else { Namespace::Anything };
         let found =
-            self.resolver.path(self.module, &Path { is_global, ..import.path.clone() }, want);
+            self.resolver.path(self.module, &Path { is_global, ..import.path.clone() }, namespace);
         !found.is_empty() && found.iter().all(|found| self.resolver.is_procedural(found))
     }
 
     pub(super) fn edit_import(&self, import: &Import) -> Vec<Edit> {
         let (source, keyword) = (self.source, import.keyword);
         let is_extern = source.at(keyword) == "crate";
-        if self.is_spent(import) {
-            if !imports::parse(source, keyword + 1).iter().all(|other| self.is_spent(other)) {
+        if self.is_procedural_import(import) {
+            if !imports::parse(source, keyword + 1)
+                .iter()
+                .all(|other| self.is_procedural_import(other))
+            {
                 return vec![Edit::delete_with_blanks(source, import.branch.clone())];
             }
-            let own = self.item.map(|item| &self.resolver.program.items[item].shape);
+            let own = self.item.map(|item| &self.resolver.codebase.items[item].shape);
             let statement = match own.filter(|shape| shape.keyword == keyword) {
                 Some(shape) => shape.span.clone(),
                 None => Shape::at(source, keyword - usize::from(is_extern)).span,

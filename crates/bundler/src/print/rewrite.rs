@@ -7,7 +7,7 @@ use crate::model::{Body, Crate, CrateId, ItemId, ItemKind, ModuleId, USER};
 use crate::resolve::Resolver;
 use crate::syntax::attributes::{self, Condition, Options};
 use crate::syntax::edit::Edit;
-use crate::syntax::items::Shape;
+use crate::syntax::items::{Shape, disabled_until};
 use crate::syntax::references::{self, Reference};
 use crate::syntax::{Kind, Source, Span, macros};
 use std::fs;
@@ -44,8 +44,8 @@ pub struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     pub fn for_module(context: &'a Context<'a>, module: ModuleId, source: &'a Source) -> Self {
-        let (resolver, owner) = (context.resolver, context.resolver.program.crate_of(module));
-        let is_user = resolver.program.modules[module].owner == USER;
+        let (resolver, owner) = (context.resolver, context.resolver.codebase.crate_of(module));
+        let is_user = resolver.codebase.modules[module].owner == USER;
         Rewriter {
             context,
             resolver,
@@ -59,19 +59,20 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn for_item(context: &'a Context<'a>, item: ItemId) -> Self {
-        let program = context.resolver.program;
-        let rewriter = Self::for_module(context, program.items[item].module, program.source(item));
+        let codebase = context.resolver.codebase;
+        let rewriter =
+            Self::for_module(context, codebase.items[item].module, codebase.source(item));
         Rewriter { item: Some(item), ..rewriter }
     }
 
     pub fn called_from(self, caller: CrateId) -> Self {
-        Rewriter { options: &self.resolver.program.crates[caller].options, ..self }
+        Rewriter { options: &self.resolver.codebase.crates[caller].options, ..self }
     }
 
     /// An item's own `cfg` attributes, as far as they are left to the judge.
     pub fn conditions(context: &Context, item: ItemId) -> Result<String> {
         let (rewriter, mut conditions) = (Rewriter::for_item(context, item), String::new());
-        for bracket in context.resolver.program.conditions(item) {
+        for bracket in context.resolver.codebase.conditions(item) {
             let attribute = bracket - 1..rewriter.source.after(bracket);
             conditions += rewriter.text(attribute, Vec::new())?.text.trim();
         }
@@ -80,13 +81,13 @@ impl<'a> Rewriter<'a> {
 
     /// The same, with those of all that is around it.
     pub fn all_conditions(context: &Context, item: ItemId) -> Result<String> {
-        context.resolver.program.ancestors(item).map(|id| Self::conditions(context, id)).collect()
+        context.resolver.codebase.ancestors(item).map(|id| Self::conditions(context, id)).collect()
     }
 
     /// Those under which a call makes this one of its bodies.
     pub fn conditions_of_body(context: &Context, call: ItemId, body: &Body) -> Result<String> {
-        let (program, own) = (context.resolver.program, Self::conditions(context, call)?);
-        match (&program.items[call].kind, program.expansions.get(&body.file)) {
+        let (codebase, own) = (context.resolver.codebase, Self::conditions(context, call)?);
+        match (&codebase.items[call].kind, codebase.expansions.get(&body.file)) {
             (ItemKind::Call(call), Some(made)) if call.bodies.len() > 1 => {
                 Ok(own + &Self::all_conditions(context, made.definition)?)
             }
@@ -96,7 +97,7 @@ impl<'a> Rewriter<'a> {
 
     /// A part of the item, after `more` edits besides the usual ones.
     pub fn text(&self, span: Span, mut more: Vec<Edit>) -> Result<Text> {
-        let (program, mut text) = (self.resolver.program, Text::default());
+        let (codebase, mut text) = (self.resolver.codebase, Text::default());
         let is_inside = |edit: &Edit| {
             more.iter()
                 .any(|cut| cut.bytes.start < edit.bytes.end && edit.bytes.start < cut.bytes.end)
@@ -105,7 +106,7 @@ impl<'a> Rewriter<'a> {
         edits.retain(|edit| !is_inside(edit) || edit.text.is_empty());
         edits.append(&mut more);
         if let Some(item) = self.item {
-            text.copy(program, program.items[item].file, self.source.bytes(span), &mut edits);
+            text.copy(codebase, codebase.items[item].file, self.source.bytes(span), &mut edits);
         }
         // What is left of it may end in a line comment.
         text.write("\n");
@@ -115,15 +116,16 @@ impl<'a> Rewriter<'a> {
     /// In no order. Of two that overlap, only the one that starts first is to be applied.
     pub fn edits(&self, span: Span) -> Result<Vec<Edit>> {
         let whole =
-            self.item.map_or(0..0, |item| self.resolver.program.items[item].shape.span.clone());
-        let is_leaf = self.item.is_some_and(|item| self.resolver.program.children(item).is_empty());
+            self.item.map_or(0..0, |item| self.resolver.codebase.items[item].shape.span.clone());
+        let is_leaf =
+            self.item.is_some_and(|item| self.resolver.codebase.children(item).is_empty());
         let renamed = macros::clashes(self.source, if is_leaf { whole } else { span.clone() });
         let renamed = renamed.into_iter().filter(|(at, _)| span.contains(at));
         let mut edits: Vec<Edit> =
             renamed.map(|(at, name)| Edit::replace(self.source, at..at + 1, name)).collect();
         let rules = match (self.item, self.kind()) {
             (Some(item), Some(ItemKind::Macro { .. })) => {
-                self.resolver.program.definition(item).rules()
+                self.resolver.codebase.definition(item).rules()
             }
             _ => Vec::new(),
         };
@@ -160,7 +162,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn kind(&self) -> Option<&ItemKind> {
-        self.item.map(|item| &self.resolver.program.items[item].kind)
+        self.item.map(|item| &self.resolver.codebase.items[item].kind)
     }
 
     /// A macro may insist on docs among its arguments, so there they lose only their text. Returns
@@ -241,7 +243,7 @@ impl<'a> Rewriter<'a> {
         edits: &mut Vec<Edit>,
     ) -> usize {
         let (source, options) = (self.source, self.options);
-        if let Some(end) = attributes::disabled_until(source, start, options)
+        if let Some(end) = disabled_until(source, start, options)
             && (!is_matched || source.at(Shape::at(source, start).keyword) == "mod")
         {
             edits.push(Edit::delete(source, start..end));

@@ -1,6 +1,6 @@
 //! Text that knows which files it was copied from.
 
-use crate::model::{FileId, Program};
+use crate::model::{Codebase, FileId};
 use crate::syntax::edit::{self, Edit, Piece};
 use std::ops::Range;
 
@@ -31,7 +31,7 @@ impl Text {
 
     pub fn copy(
         &mut self,
-        program: &Program,
+        codebase: &Codebase,
         file: FileId,
         bytes: Range<usize>,
         edits: &mut [Edit],
@@ -41,7 +41,7 @@ impl Text {
                 Piece::New(text) => self.write(text),
                 Piece::Original(bytes) => {
                     let mut byte = bytes.start;
-                    for line in program.files[file].text[bytes].split_inclusive('\n') {
+                    for line in codebase.files[file].text[bytes].split_inclusive('\n') {
                         self.origins.push(Origin { start: self.text.len(), file, byte });
                         self.write(line);
                         byte += line.len();

@@ -4,7 +4,7 @@ use super::rewrite::Rewriter;
 use super::text::Text;
 use super::{Context, names};
 use crate::error::Result;
-use crate::model::{Body, ItemId, ItemKind, ModuleId, Program, USER};
+use crate::model::{Body, Codebase, ItemId, ItemKind, ModuleId, USER};
 use crate::syntax::attributes::{self, Attributes};
 use crate::syntax::edit::Edit;
 use crate::syntax::imports::Import;
@@ -12,27 +12,27 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 pub fn print(context: &Context) -> Result<Text> {
-    let program = context.resolver.program;
-    let mut printer = Printer { context, program, output: Text::default() };
-    let root = program.crates[USER].root;
-    printer.module(root, 0..program.files[program.modules[root].body.file].text.len())?;
+    let codebase = context.resolver.codebase;
+    let mut printer = Printer { context, codebase, output: Text::default() };
+    let root = codebase.crates[USER].root;
+    printer.module(root, 0..codebase.files[codebase.modules[root].body.file].text.len())?;
     printer.output.end_line();
     Ok(printer.output)
 }
 
 struct Printer<'a> {
     context: &'a Context<'a>,
-    program: &'a Program,
+    codebase: &'a Codebase,
     output: Text,
 }
 
 impl Printer<'_> {
     fn module(&mut self, module: ModuleId, bytes: Range<usize>) -> Result<()> {
-        self.body(module, &self.program.modules[module].body, bytes, "")?;
+        self.body(module, &self.codebase.modules[module].body, bytes, "")?;
         if let Some(needs) = self.context.marks.needs.get(&module) {
             self.output.end_line();
             self.output.write("\n// For the bundle:\n");
-            let imports = needs.iter().map(|need| names::import(self.program, need));
+            let imports = needs.iter().map(|need| names::import(self.codebase, need));
             for import in imports.collect::<BTreeSet<_>>() {
                 self.output.write(&format!("#[allow(unused_imports)]\nuse {import};\n"));
             }
@@ -48,31 +48,31 @@ impl Printer<'_> {
         bytes: Range<usize>,
         conditions: &str,
     ) -> Result<()> {
-        let (program, source) = (self.program, &self.program.files[body.file]);
+        let (codebase, source) = (self.codebase, &self.codebase.files[body.file]);
         let inner_attributes = body.span.start..attributes::skip(source, body.span.start, "!");
         let mut edits =
             Rewriter::for_module(self.context, module, source).edits(inner_attributes)?;
         let mut done = bytes.start;
-        let is_written_out = |&id: &ItemId| program.is_written_out(id);
+        let is_written_out = |&id: &ItemId| codebase.is_written_out(id);
         let mut items = body.items.clone();
         // The names of one `use` are several items.
-        items.dedup_by_key(|&mut item| program.items[item].shape.keyword);
+        items.dedup_by_key(|&mut item| codebase.items[item].shape.keyword);
 
         for id in items {
             let (shape, rewriter) =
-                (&program.items[id].shape, Rewriter::for_item(self.context, id));
+                (&codebase.items[id].shape, Rewriter::for_item(self.context, id));
             let whole = source.bytes(shape.span.clone());
             if !conditions.is_empty()
                 && !is_written_out(&id)
-                && !matches!(program.items[id].kind, ItemKind::Disabled)
+                && !matches!(codebase.items[id].kind, ItemKind::Disabled)
             {
                 edits.push(Edit { bytes: whole.start..whole.start, text: conditions.to_string() });
             }
             let mut copy_until = |printer: &mut Self, end: usize, edits: &mut Vec<Edit>| {
-                printer.output.copy(program, body.file, done..end, &mut std::mem::take(edits));
+                printer.output.copy(codebase, body.file, done..end, &mut std::mem::take(edits));
                 done = whole.end;
             };
-            match &program.items[id].kind {
+            match &codebase.items[id].kind {
                 ItemKind::Disabled => edits.push(Edit::delete(source, shape.span.clone())),
                 ItemKind::Import(import) if source.at(shape.keyword) == "crate" => {
                     edits.push(self.extern_crate(id, import)?)
@@ -86,7 +86,7 @@ impl Printer<'_> {
                     } else {
                         copy_until(self, whole.end - 1, &mut edits);
                         self.output.write(" {\n");
-                        let file = &program.files[program.modules[*child].body.file];
+                        let file = &codebase.files[codebase.modules[*child].body.file];
                         self.module(*child, 0..file.text.len())?;
                         self.output.end_line();
                     }
@@ -96,7 +96,7 @@ impl Printer<'_> {
                     copy_until(self, whole.start, &mut edits);
                     for made in &call.bodies {
                         let own = Rewriter::conditions_of_body(self.context, id, made)?;
-                        let bytes = 0..program.files[made.file].text.len();
+                        let bytes = 0..codebase.files[made.file].text.len();
                         self.body(module, made, bytes, &format!("{conditions}{own}"))?;
                         self.output.end_line();
                     }
@@ -118,15 +118,15 @@ impl Printer<'_> {
                 _ => edits.extend(rewriter.edits(shape.span.clone())?),
             }
         }
-        self.output.copy(program, body.file, done..bytes.end, &mut edits);
+        self.output.copy(codebase, body.file, done..bytes.end, &mut edits);
         Ok(())
     }
 
     /// It becomes a `use`, or nothing where the library's module has that very name.
     fn extern_crate(&self, id: ItemId, import: &Import) -> Result<Edit> {
-        let (program, user) = (self.program, &self.program.crates[USER]);
-        let (item, source) = (&program.items[id], program.source(id));
-        let library = user.externs.get(import.path.head()).map(|&id| &program.crates[id]);
+        let (codebase, user) = (self.codebase, &self.codebase.crates[USER]);
+        let (item, source) = (&codebase.items[id], codebase.source(id));
+        let library = user.externs.get(import.path.head()).map(|&id| &codebase.crates[id]);
         let attributes = Attributes::new(source, item.shape.attributes(), &user.options);
         let is_module = |alias: &str| alias == item.name && item.module == user.root;
         let rewriter = Rewriter::for_item(self.context, id);

@@ -1,8 +1,8 @@
 //! Runs a compiler on a draft, and traces its errors back to the original files.
 
-use super::{Doubt, mend};
+use super::{Mismatch, fixes};
 use crate::error::{Error, Result, at};
-use crate::model::Program;
+use crate::model::Codebase;
 use crate::print::Draft;
 use crate::syntax::{INTEGERS, Words, words};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
@@ -18,15 +18,15 @@ pub struct Compiler<'a> {
     pub command: &'a dyn Fn() -> Command,
     pub edition: u16,
     pub folder: &'a Path,
-    pub program: &'a Program,
+    pub codebase: &'a Codebase,
 }
 
 impl Compiler<'_> {
     /// Mends the draft if need be, and returns the executable.
-    pub fn compile(&self, draft: &mut Draft) -> Result<Result<PathBuf, Doubt>> {
+    pub fn compile(&self, draft: &mut Draft) -> Result<Result<PathBuf, Mismatch>> {
         let mut diagnostics = self.run(&draft.file.text)?;
         for _ in 0..MOST_MENDS {
-            if !mend::libraries(self.program, draft, &diagnostics) {
+            if !fixes::libraries(self.codebase, draft, &diagnostics) {
                 break;
             }
             diagnostics = self.run(&draft.file.text)?;
@@ -43,7 +43,7 @@ impl Compiler<'_> {
         let heading = format!("the file does not compile in edition {}", self.edition);
         let error = Error::DoesNotCompile(format!("{heading}:\n{}", list.join("\n")));
         let names = diagnostics.iter().flat_map(|error| quoted(&error.message)).collect();
-        Ok(Err(Doubt { error, names, subjects: diagnostics.iter().map(subject).collect() }))
+        Ok(Err(Mismatch { error, names, subjects: diagnostics.iter().map(subject).collect() }))
     }
 
     /// What the compiler says, which includes an error with a place unless it succeeds.
@@ -57,7 +57,7 @@ impl Compiler<'_> {
         rustc.args(["--edition", &edition.to_string(), "--error-format=json"]);
         // A panic's message has no use for a scratch folder's name.
         rustc.arg(format!("--remap-path-prefix={}=", folder.display()));
-        rustc.args(mend::LINTS).arg(folder.join(FILE)).arg("-o").arg(folder.join("main"));
+        rustc.args(fixes::LINTS).arg(folder.join(FILE)).arg("-o").arg(folder.join("main"));
         let output =
             rustc.stdin(Stdio::null()).output().map_err(at(rustc.get_program().as_ref()))?;
 
@@ -88,7 +88,7 @@ impl Compiler<'_> {
             callers.filter(|span| is_in_draft(span)).map(|span| span.byte_start as usize).collect();
         let byte = bytes.iter().find(|&&byte| draft.library_at(byte).is_none()).or(bytes.first());
         let Some(origin) = byte.and_then(|&byte| draft.file.origin(byte)) else { return message };
-        let (source, line) = self.program.line_of(origin.file, origin.byte);
+        let (source, line) = self.codebase.line_of(origin.file, origin.byte);
         let text = fs::read_to_string(&source.path).unwrap_or_default();
         let text = text.lines().nth(line - 1).unwrap_or_default().trim();
         format!("{}:{line}: {message}\n    {text:.120}", source.path.display())

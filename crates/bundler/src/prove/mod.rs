@@ -2,13 +2,13 @@
 //! must `compile` as a judge would compile it, after its libraries are given what they need to `mend`.
 
 mod compile;
-mod mend;
-mod witness;
+mod fixes;
+mod symbols;
 
 use crate::Request;
-use crate::cargo::{Cargo, WITNESS_FLAGS};
+use crate::cargo::{Cargo, UNOPTIMISED_FLAGS};
 use crate::error::{Error, Result, at};
-use crate::model::{Crate, Program, USER};
+use crate::model::{Codebase, Crate, USER};
 use crate::print::Draft;
 use crate::refusal::Refusal;
 use crate::syntax::Words;
@@ -23,7 +23,7 @@ pub struct Proof {
 }
 
 /// What is wrong with a draft, which may be only that it keeps too little.
-pub struct Doubt {
+pub struct Mismatch {
     pub error: Error,
     /// The names that it is about.
     pub names: Words,
@@ -34,33 +34,37 @@ pub struct Doubt {
 pub struct Prover<'a> {
     pub request: &'a Request,
     pub cargo: &'a Cargo,
-    pub program: &'a Program,
+    pub codebase: &'a Codebase,
     pub folder: &'a Path,
 }
 
 impl Prover<'_> {
     /// The outer error is one that no other draft would mend.
-    pub fn prove(&self, draft: &Draft) -> Result<Result<Proof, Doubt>> {
+    pub fn prove(&self, draft: &Draft) -> Result<Result<Proof, Mismatch>> {
         let is_transformed = !draft.crates.is_empty()
-            || self.program.expansions.values().any(|made| self.program.is_written_out(made.call))
-            || self.program.files.iter().any(|file| !file.original_lines.is_empty());
+            || self
+                .codebase
+                .expansions
+                .values()
+                .any(|made| self.codebase.is_written_out(made.call))
+            || self.codebase.files.iter().any(|file| !file.original_lines.is_empty());
         if !is_transformed {
             return self.compile_for_judge(draft).map(Ok);
         }
-        let (doubt, proof) = std::thread::scope(|scope| {
-            let doubt = scope.spawn(|| self.compare_with_cargo(draft));
+        let (mismatch, proof) = std::thread::scope(|scope| {
+            let mismatch = scope.spawn(|| self.compare_with_cargo(draft));
             let proof = self.compile_for_judge(draft);
-            (doubt.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), proof)
+            (mismatch.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), proof)
         });
         // Once the draft is known to be the program, what the judge's compiler says is true.
-        match doubt? {
-            Some(doubt) => Ok(Err(doubt)),
+        match mismatch? {
+            Some(mismatch) => Ok(Err(mismatch)),
             None => proof.map(Ok),
         }
     }
 
     fn provided(&self, draft: &Draft) -> Vec<&Crate> {
-        draft.provided.iter().map(|&id| &self.program.crates[id]).collect()
+        draft.provided.iter().map(|&id| &self.codebase.crates[id]).collect()
     }
 
     fn compile_for_judge(&self, draft: &Draft) -> Result<Proof> {
@@ -76,9 +80,9 @@ impl Prover<'_> {
                 command
             };
             let compiler =
-                Compiler { command: &command, edition, folder: &folder, program: self.program };
+                Compiler { command: &command, edition, folder: &folder, codebase: self.codebase };
             let before = draft.file.text.clone();
-            let executable = compiler.compile(&mut draft)?.map_err(|doubt| doubt.error)?;
+            let executable = compiler.compile(&mut draft)?.map_err(|mismatch| mismatch.error)?;
             if draft.file.text != before && !executables.is_empty() {
                 // The text has changed, so every edition has to be proven again.
                 executables.clear();
@@ -90,13 +94,13 @@ impl Prover<'_> {
     }
 
     pub fn needed_impls(&self) -> Result<Vec<Words>> {
-        Ok(witness::impls(self.program, self.cargo.build().executable()?))
+        Ok(symbols::impls(self.codebase, self.cargo.build().executable()?))
     }
 
     /// Only looks for errors, which is quick. It does so for a debug build, which nothing else tries.
-    pub fn check(&self, draft: &Draft) -> Result<Option<Doubt>> {
+    pub fn check(&self, draft: &Draft) -> Result<Option<Mismatch>> {
         let flags = ["--emit=metadata", "-Cdebug-assertions=on"];
-        Ok(self.compile_as_cargo(draft, &flags, self.program.crates[USER].edition)?.err())
+        Ok(self.compile_as_cargo(draft, &flags, self.codebase.crates[USER].edition)?.err())
     }
 
     fn compile_as_cargo(
@@ -104,27 +108,27 @@ impl Prover<'_> {
         draft: &Draft,
         more: &[&str],
         edition: u16,
-    ) -> Result<Result<PathBuf, Doubt>> {
+    ) -> Result<Result<PathBuf, Mismatch>> {
         let flags = self.cargo.build().artifacts.flags(&self.provided(draft));
         let command = || {
             let mut command = self.cargo.rustc();
             command
-                .args(WITNESS_FLAGS)
+                .args(UNOPTIMISED_FLAGS)
                 .args(&flags)
                 .args(more)
-                .args(["--crate-name", witness::CRATE_NAME]);
+                .args(["--crate-name", symbols::CRATE_NAME]);
             command
         };
         let folder = &self.folder.join("witness");
-        Compiler { command: &command, edition, folder, program: self.program }
+        Compiler { command: &command, edition, folder, codebase: self.codebase }
             .compile(&mut draft.clone())
     }
 
     /// Both are built alike, by Cargo's compiler and in the solution's own edition.
-    fn compare_with_cargo(&self, draft: &Draft) -> Result<Option<Doubt>> {
-        let (original, program) = (self.cargo.build().executable()?, self.program);
+    fn compare_with_cargo(&self, draft: &Draft) -> Result<Option<Mismatch>> {
+        let (original, codebase) = (self.cargo.build().executable()?, self.codebase);
         let compile = |edition| self.compile_as_cargo(draft, &[], edition);
-        let own_edition = program.crates[USER].edition;
+        let own_edition = codebase.crates[USER].edition;
         let mut compiled = compile(own_edition)?;
         // A library may suit the judge's edition and not the solution's.
         if compiled.is_err()
@@ -136,10 +140,10 @@ impl Prover<'_> {
         }
         let executable = match compiled {
             Ok(executable) => std::fs::read(&executable).map_err(at(&executable))?,
-            Err(doubt) => return Ok(Some(doubt)),
+            Err(mismatch) => return Ok(Some(mismatch)),
         };
-        Ok(witness::compare(program, draft, original, &executable)?.map(|difference| Doubt {
-            error: Refusal::BehavesDifferently(difference.summary).of(difference.culprit, &[]),
+        Ok(symbols::compare(codebase, draft, original, &executable)?.map(|difference| Mismatch {
+            error: difference.culprit.refuse(&Refusal::BehavesDifferently(difference.summary), &[]),
             names: difference.names,
             subjects: difference.subjects,
         }))

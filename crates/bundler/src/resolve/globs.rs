@@ -1,11 +1,11 @@
 //! Looks a name up in a module and in all that its globs bring in.
 
-use super::{Closure, Found, Resolver, Target, Want};
+use super::{Found, GlobClosure, Namespace, Resolver, Target};
 use crate::model::{ItemKind, ModuleId};
 
 impl Resolver<'_> {
     /// The first entry is the module itself.
-    pub(super) fn glob_closure(&self, module: ModuleId, viewer: Option<ModuleId>) -> Closure {
+    pub(super) fn glob_closure(&self, module: ModuleId, viewer: Option<ModuleId>) -> GlobClosure {
         if let Some(known) = self.closures.borrow().get(&(module, viewer)) {
             return known.clone();
         }
@@ -14,19 +14,19 @@ impl Resolver<'_> {
         while let Some((Found { target, via, .. }, viewer)) = closure.get(next).cloned() {
             next += 1;
             let Target::Module(module) = target else { continue };
-            let globs = self.program.modules[module].globs.iter();
+            let globs = self.codebase.modules[module].globs.iter();
             let visible =
                 globs.filter(|&&glob| viewer.is_none_or(|viewer| self.is_visible(glob, viewer)));
             for found in visible.flat_map(|&glob| self.import(glob)) {
                 let is_seen = |(seen, by): &(Found, Option<ModuleId>)| {
                     seen.target == found.target && by.is_none_or(|by| by == module)
                 };
-                if found.target.is_unread() || !closure.iter().any(is_seen) {
+                if found.target.is_external() || !closure.iter().any(is_seen) {
                     closure.push((found.through(&via), Some(module)));
                 }
             }
         }
-        let closure = Closure::from(closure);
+        let closure = GlobClosure::from(closure);
         // While an import is being followed, what lies behind it is missing.
         if self.following.borrow().is_empty() {
             self.closures.borrow_mut().insert((module, viewer), closure.clone());
@@ -36,15 +36,21 @@ impl Resolver<'_> {
 
     /// What `name` means in `module`. A name that `must_exist` and is not to be found may come from
     /// a glob of a crate that was not read.
-    pub fn lookup(&self, module: ModuleId, name: &str, want: Want, must_exist: bool) -> Vec<Found> {
-        let declared = self.declared(module, name, want, None);
+    pub fn lookup(
+        &self,
+        module: ModuleId,
+        name: &str,
+        namespace: Namespace,
+        must_exist: bool,
+    ) -> Vec<Found> {
+        let declared = self.declared(module, name, namespace, None);
         // A glob still counts where a `cfg` is off, or for another kind of thing by the same name.
         let hides_globs = |found: &Found| match (found.via.first(), found.target) {
-            (_, target) if target.is_unread() => false,
+            (_, target) if target.is_external() => false,
             (Some(&item), _) | (None, Target::Item(item)) => !self.is_conditional(item),
             _ => true,
         };
-        if want != Want::Anything && declared.iter().any(hides_globs) {
+        if namespace != Namespace::Anything && declared.iter().any(hides_globs) {
             return declared;
         }
         let (mut found, mut guessed, mut unread) = (Vec::new(), Vec::new(), Vec::new());
@@ -52,13 +58,14 @@ impl Resolver<'_> {
             match source.target {
                 Target::Module(module) => {
                     let through = |found: Found| found.through(&source.via);
-                    found
-                        .extend(self.declared(module, name, want, viewer).into_iter().map(through));
+                    found.extend(
+                        self.declared(module, name, namespace, viewer).into_iter().map(through),
+                    );
                     let calls =
-                        self.program.modules[module].guessed_names.get(name).into_iter().flatten();
+                        self.codebase.modules[module].guessed_names.get(name).into_iter().flatten();
                     guessed.extend(calls.map(|&call| through(Found::new(Target::Item(call)))));
                 }
-                Target::Item(item) => match &self.program.items[item].kind {
+                Target::Item(item) => match &self.codebase.items[item].kind {
                     ItemKind::Type { variants }
                         if variants.iter().any(|variant| variant == name) =>
                     {
@@ -72,13 +79,15 @@ impl Resolver<'_> {
                 }
                 // A macro's argument is looked up as every kind of thing, and need be only one.
                 Target::Refused(_) => {
-                    if must_exist && self.lookup(module, name, Want::Anything, false).is_empty() {
+                    if must_exist
+                        && self.lookup(module, name, Namespace::Anything, false).is_empty()
+                    {
                         unread.push(source);
                     }
                 }
             }
         }
-        guessed.retain(|_| want != Want::Macro);
+        guessed.retain(|_| namespace != Namespace::Macro);
         [found, guessed, unread].into_iter().find(|found| !found.is_empty()).unwrap_or_default()
     }
 }

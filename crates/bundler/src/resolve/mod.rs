@@ -4,7 +4,7 @@ mod globs;
 mod macros;
 mod traits;
 
-use crate::model::{CrateId, ItemId, ItemKind, ModuleId, Program};
+use crate::model::{Codebase, CrateId, ItemId, ItemKind, ModuleId};
 use crate::syntax::imports::{Import, Path};
 use crate::syntax::macros::crate_number;
 use std::cell::RefCell;
@@ -25,7 +25,7 @@ pub enum Target {
 
 impl Target {
     /// Whether it is in a crate that the bundle only names.
-    pub fn is_unread(self) -> bool {
+    pub fn is_external(self) -> bool {
         matches!(self, Target::Standard | Target::Provided(_))
     }
 }
@@ -52,7 +52,7 @@ impl Found {
 
 /// What kind of thing a name must be, given where it stands.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Want {
+pub enum Namespace {
     /// Before `::`.
     Scope,
     TypeOrValue,
@@ -71,20 +71,20 @@ pub enum Head {
 }
 
 /// What globs bring into a module, each with the module whose glob it is.
-type Closure = Rc<[(Found, Option<ModuleId>)]>;
+type GlobClosure = Rc<[(Found, Option<ModuleId>)]>;
 
 pub struct Resolver<'a> {
-    pub program: &'a Program,
+    pub codebase: &'a Codebase,
     imports: RefCell<HashMap<ItemId, Vec<Found>>>,
-    closures: RefCell<HashMap<(ModuleId, Option<ModuleId>), Closure>>,
+    closures: RefCell<HashMap<(ModuleId, Option<ModuleId>), GlobClosure>>,
     /// The imports that are being followed, none of which can lead through itself.
     following: RefCell<HashSet<ItemId>>,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(codebase: &'a Codebase) -> Self {
         Resolver {
-            program,
+            codebase,
             imports: Default::default(),
             closures: Default::default(),
             following: Default::default(),
@@ -92,21 +92,21 @@ impl<'a> Resolver<'a> {
     }
 
     /// What a path in code means in `module`.
-    pub fn path(&self, module: ModuleId, path: &Path, want: Want) -> Vec<Found> {
+    pub fn path(&self, module: ModuleId, path: &Path, namespace: Namespace) -> Vec<Found> {
         let Some((head, rest)) = path.segments.split_first() else { return Vec::new() };
-        let owner = self.program.crate_of(module);
-        let first = if rest.is_empty() { want } else { Want::Scope };
+        let owner = self.codebase.crate_of(module);
+        let first = if rest.is_empty() { namespace } else { Namespace::Scope };
         let start = match head.as_str() {
             "crate" | "$crate" => vec![Found::new(Target::Module(owner.root))],
             _ if let Some(id) = crate_number(head) => {
-                vec![Found::new(Target::Module(self.program.crates[id].root))]
+                vec![Found::new(Target::Module(self.codebase.crates[id].root))]
             }
             "self" | "super" => self.step(Found::new(Target::Module(module)), head, first),
             _ if path.is_global && owner.edition > 2015 => self.extern_crate(module, head),
             _ => {
                 let module = if path.is_global { owner.root } else { module };
                 let mut found = self.lookup(module, head, first, false);
-                if matches!(first, Want::Scope | Want::Anything)
+                if matches!(first, Namespace::Scope | Namespace::Anything)
                     && self.declared(module, head, first, None).is_empty()
                 {
                     found.extend(self.extern_crate(module, head));
@@ -115,8 +115,8 @@ impl<'a> Resolver<'a> {
             }
         };
         rest.iter().enumerate().fold(start, |found, (index, segment)| {
-            let want = if index + 1 == rest.len() { want } else { Want::Scope };
-            found.into_iter().flat_map(|found| self.step(found, segment, want)).collect()
+            let namespace = if index + 1 == rest.len() { namespace } else { Namespace::Scope };
+            found.into_iter().flat_map(|found| self.step(found, segment, namespace)).collect()
         })
     }
 
@@ -130,7 +130,7 @@ impl<'a> Resolver<'a> {
                 if !path.is_global && (import.is_glob || import.name() == path.head()) {
                     let rest = &path.segments[usize::from(!import.is_glob)..];
                     let is_global =
-                        import.path.is_global || self.program.crate_of(module).edition == 2015;
+                        import.path.is_global || self.codebase.crate_of(module).edition == 2015;
                     paths
                         .push(Path { is_global, segments: [&import.path.segments, rest].concat() });
                 }
@@ -140,48 +140,52 @@ impl<'a> Resolver<'a> {
     }
 
     /// What the path of a `use` means in `module`. In edition 2015 it starts at the crate's root.
-    fn use_path(&self, module: ModuleId, path: &Path, want: Want) -> Vec<Found> {
-        let is_global = path.is_global || self.program.crate_of(module).edition == 2015;
-        self.path(module, &Path { is_global, segments: path.segments.clone() }, want)
+    fn use_path(&self, module: ModuleId, path: &Path, namespace: Namespace) -> Vec<Found> {
+        let is_global = path.is_global || self.codebase.crate_of(module).edition == 2015;
+        self.path(module, &Path { is_global, segments: path.segments.clone() }, namespace)
     }
 
-    fn step(&self, found: Found, name: &str, want: Want) -> Vec<Found> {
+    fn step(&self, found: Found, name: &str, namespace: Namespace) -> Vec<Found> {
         let Target::Module(module) = found.target else {
             return vec![Found { beyond: found.beyond + 1, ..found }];
         };
         let next = match name {
             "self" => vec![Found::new(found.target)],
             "super" => self
-                .program
+                .codebase
                 .parent(module)
                 .map(Target::Module)
                 .map(Found::new)
                 .into_iter()
                 .collect(),
-            _ => self.lookup(module, name, want, true),
+            _ => self.lookup(module, name, namespace, true),
         };
         next.into_iter().map(|next| next.through(&found.via)).collect()
     }
 
     fn extern_crate(&self, module: ModuleId, name: &str) -> Vec<Found> {
-        let target = match self.program.crate_of(module).externs.get(name) {
-            Some(&id) if self.program.crates[id].is_provided => Target::Provided(id),
-            Some(&id) if self.program.crates[id].refusal.is_some() => Target::Refused(id),
-            Some(&id) => Target::Module(self.program.crates[id].root),
-            None if self.program.crate_of(module).standard_names.contains(name) => Target::Standard,
+        let target = match self.codebase.crate_of(module).externs.get(name) {
+            Some(&id) if self.codebase.crates[id].is_provided => Target::Provided(id),
+            Some(&id) if self.codebase.crates[id].refusal.is_some() => Target::Refused(id),
+            Some(&id) => Target::Module(self.codebase.crates[id].root),
+            None if self.codebase.crate_of(module).standard_names.contains(name) => {
+                Target::Standard
+            }
             None => return Vec::new(),
         };
         vec![Found::new(target)]
     }
 
     pub fn head(&self, module: ModuleId, name: &str, is_global: bool) -> Head {
-        match self.program.crate_of(module).externs.get(name) {
-            _ if !is_global && !self.declared(module, name, Want::Scope, None).is_empty() => {
+        match self.codebase.crate_of(module).externs.get(name) {
+            _ if !is_global && !self.declared(module, name, Namespace::Scope, None).is_empty() => {
                 Head::Local
             }
             Some(&id) => Head::Crate(id),
-            None if self.program.crate_of(module).standard_names.contains(name) => Head::Standard,
-            None if !is_global && !self.lookup(module, name, Want::Scope, false).is_empty() => {
+            None if self.codebase.crate_of(module).standard_names.contains(name) => Head::Standard,
+            None if !is_global
+                && !self.lookup(module, name, Namespace::Scope, false).is_empty() =>
+            {
                 Head::Local
             }
             None => Head::Unknown,
@@ -190,7 +194,7 @@ impl<'a> Resolver<'a> {
 
     /// What an import leads to; nothing while it is itself being followed.
     pub fn import(&self, id: ItemId) -> Vec<Found> {
-        let item = &self.program.items[id];
+        let item = &self.codebase.items[id];
         let ItemKind::Import(import) = &item.kind else { return Vec::new() };
         if let Some(known) = self.imports.borrow().get(&id) {
             return known.clone();
@@ -198,10 +202,11 @@ impl<'a> Resolver<'a> {
         if !self.following.borrow_mut().insert(id) {
             return Vec::new();
         }
-        let want = if import.is_glob || import.is_self { Want::Scope } else { Want::Anything };
-        let mut found = self.use_path(item.module, &import.path, want);
+        let namespace =
+            if import.is_glob || import.is_self { Namespace::Scope } else { Namespace::Anything };
+        let mut found = self.use_path(item.module, &import.path, namespace);
         if let [name] = &import.path.segments[..] {
-            let macros = self.program.textual_macros(item.last_macro, name);
+            let macros = self.codebase.textual_macros(item.last_macro, name);
             found.extend(macros.into_iter().map(Target::Item).map(Found::new));
         }
         self.following.borrow_mut().remove(&id);
@@ -220,10 +225,10 @@ impl<'a> Resolver<'a> {
         &self,
         module: ModuleId,
         name: &str,
-        want: Want,
+        namespace: Namespace,
         viewer: Option<ModuleId>,
     ) -> Vec<Found> {
-        let items = self.program.modules[module]
+        let items = self.codebase.modules[module]
             .names
             .get(name.trim_start_matches("r#"))
             .into_iter()
@@ -231,50 +236,52 @@ impl<'a> Resolver<'a> {
         let visible =
             items.filter(|&&item| viewer.is_none_or(|viewer| self.is_visible(item, viewer)));
         // What is declared only under a `cfg` may come from a macro call under the opposite one.
-        let twins = self.program.modules[module].guessed_names.get(name).into_iter().flatten();
+        let twins = self.codebase.modules[module].guessed_names.get(name).into_iter().flatten();
         let may_have_twins = visible.clone().any(|&item| self.is_conditional(item));
         visible
             .chain(twins.filter(|_| may_have_twins))
             .flat_map(|&item| self.meaning(item))
-            .filter(|found| self.fits(found.target, want))
+            .filter(|found| self.fits(found.target, namespace))
             .collect()
     }
 
     /// Whether an item is in its module only under a `cfg`, its own or a macro call's.
     fn is_conditional(&self, item: ItemId) -> bool {
-        let mut makers = std::iter::successors(Some(item), |&id| self.program.items[id].parent);
-        makers.any(|id| self.program.is_conditional(id))
+        let mut makers = std::iter::successors(Some(item), |&id| self.codebase.items[id].parent);
+        makers.any(|id| self.codebase.is_conditional(id))
     }
 
     fn meaning(&self, item: ItemId) -> Vec<Found> {
-        match self.program.items[item].kind {
+        match self.codebase.items[item].kind {
             ItemKind::Import(_) => self.import(item),
             ItemKind::Module(module) => vec![Found::new(Target::Module(module))],
             _ => vec![Found::new(Target::Item(item))],
         }
     }
 
-    fn fits(&self, target: Target, want: Want) -> bool {
+    fn fits(&self, target: Target, namespace: Namespace) -> bool {
         match target {
-            _ if want == Want::Anything => true,
-            Target::Module(_) => want == Want::Scope,
-            Target::Item(item) => match self.program.items[item].kind {
-                ItemKind::Macro { .. } | ItemKind::Procedural { .. } => want == Want::Macro,
-                ItemKind::Value => want == Want::TypeOrValue,
-                _ => want != Want::Macro,
+            _ if namespace == Namespace::Anything => true,
+            Target::Module(_) => namespace == Namespace::Scope,
+            Target::Item(item) => match self.codebase.items[item].kind {
+                ItemKind::Macro { .. } | ItemKind::Procedural { .. } => {
+                    namespace == Namespace::Macro
+                }
+                ItemKind::Value => namespace == Namespace::TypeOrValue,
+                _ => namespace != Namespace::Macro,
             },
             Target::Standard | Target::Provided(_) | Target::Refused(_) => true,
         }
     }
 
     fn is_visible(&self, id: ItemId, viewer: ModuleId) -> bool {
-        let item = &self.program.items[id];
+        let item = &self.codebase.items[id];
         match item.shape.visibility.len() {
             _ if matches!(item.kind, ItemKind::Macro { .. }) => true,
-            0 => std::iter::successors(Some(viewer), |&module| self.program.parent(module))
+            0 => std::iter::successors(Some(viewer), |&module| self.codebase.parent(module))
                 .any(|module| module == item.module),
             1 => true,
-            _ => self.program.owner(id) == self.program.modules[viewer].owner,
+            _ => self.codebase.owner(id) == self.codebase.modules[viewer].owner,
         }
     }
 }

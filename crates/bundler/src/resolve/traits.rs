@@ -10,10 +10,10 @@ impl Resolver<'_> {
         let mut traits = Vec::new();
         for (source, viewer) in self.glob_closure(module, viewer).iter().cloned() {
             let Target::Module(module) = source.target else {
-                traits.extend(source.target.is_unread().then_some(source));
+                traits.extend(source.target.is_external().then_some(source));
                 continue;
             };
-            let module = &self.program.modules[module];
+            let module = &self.codebase.modules[module];
             let names = module
                 .names
                 .iter()
@@ -38,12 +38,12 @@ impl Resolver<'_> {
     fn is_trait(&self, item: ItemId) -> bool {
         self.meaning(item)
             .iter()
-            .any(|found| !found.target.is_unread() && self.may_be_trait(found.target))
+            .any(|found| !found.target.is_external() && self.may_be_trait(found.target))
     }
 
     fn may_be_trait(&self, target: Target) -> bool {
-        let Target::Item(item) = target else { return target.is_unread() };
-        let (item, source) = (&self.program.items[item], self.program.source(item));
+        let Target::Item(item) = target else { return target.is_external() };
+        let (item, source) = (&self.codebase.items[item], self.codebase.source(item));
         match item.kind {
             ItemKind::Trait { .. } => true,
             ItemKind::Opaque => item.shape.span.clone().any(|at| source.at(at) == "trait"),

@@ -9,7 +9,7 @@ pub struct Options {
     set: BTreeSet<(String, Option<String>)>,
     /// Whether a name that the compiler does not define, such as `kani`, is off. In the user's own
     /// code it is open, since judges set names such as `online_judge`.
-    pub is_closed: bool,
+    pub are_unknown_names_off: bool,
     /// Whether the target is known to be one of [`MACHINES`].
     pub is_narrow: bool,
 }
@@ -88,7 +88,10 @@ impl Condition {
                 }
             }
             ("true" | "false", _) => Condition::Known(name == "true"),
-            _ if options.is_closed && span.len() <= 3 && !is_left_to_the_judge(name) => {
+            _ if options.are_unknown_names_off
+                && span.len() <= 3
+                && !is_left_to_the_judge(name) =>
+            {
                 Condition::Known(false)
             }
             _ => Condition::Open(source.slice(span).into()),
@@ -172,36 +175,4 @@ impl<'a> Attributes<'a> {
             _ => false,
         })
     }
-}
-
-/// The end of the item or statement whose attributes start here, if they disable it. Other things,
-/// such as fields and match arms, stay in the text under a `cfg` that never holds.
-pub fn disabled_until(source: &Source, position: usize, options: &Options) -> Option<usize> {
-    let body = skip(source, position, "[");
-    if body == position || !Attributes::new(source, position..body, options).disable() {
-        return None;
-    }
-    let shape = super::items::Shape::at(source, position);
-    let keyword = source.at(shape.keyword);
-    let is_item = [
-        "fn",
-        "mod",
-        "use",
-        "let",
-        "impl",
-        "struct",
-        "enum",
-        "trait",
-        "const",
-        "static",
-        "type",
-        "macro_rules",
-    ]
-    .contains(&keyword);
-    let is_macro_call = source.at(body + 1) == "!" && shape.span.end == source.after(body + 2) + 1;
-    // In `cfg_if!`, a block after `if` is one arm of a chain.
-    let is_block = source.at(body) == "{"
-        && source.at(shape.span.end) != ","
-        && source.before(position) != "if";
-    (is_item || is_macro_call || is_block).then_some(shape.span.end)
 }

@@ -1,7 +1,8 @@
 //! Where items begin and end.
 
+use super::attributes::{self, Attributes, Options};
 use super::imports::Path;
-use super::{Kind, Source, Span, attributes, is_keyword};
+use super::{Kind, Source, Span, is_keyword};
 
 /// The outline of an item, a member or a statement.
 #[derive(Clone)]
@@ -89,6 +90,38 @@ pub fn split(source: &Source, span: Span) -> Vec<Shape> {
         shapes.push(shape);
     }
     shapes
+}
+
+/// The end of the item or statement whose attributes start here, if they disable it. Other things,
+/// such as fields and match arms, stay in the text under a `cfg` that never holds.
+pub fn disabled_until(source: &Source, position: usize, options: &Options) -> Option<usize> {
+    let body = attributes::skip(source, position, "[");
+    if body == position || !Attributes::new(source, position..body, options).disable() {
+        return None;
+    }
+    let shape = Shape::at(source, position);
+    let keyword = source.at(shape.keyword);
+    let is_item = [
+        "fn",
+        "mod",
+        "use",
+        "let",
+        "impl",
+        "struct",
+        "enum",
+        "trait",
+        "const",
+        "static",
+        "type",
+        "macro_rules",
+    ]
+    .contains(&keyword);
+    let is_macro_call = source.at(body + 1) == "!" && shape.span.end == source.after(body + 2) + 1;
+    // In `cfg_if!`, a block after `if` is one arm of a chain.
+    let is_block = source.at(body) == "{"
+        && source.at(shape.span.end) != ","
+        && source.before(position) != "if";
+    (is_item || is_macro_call || is_block).then_some(shape.span.end)
 }
 
 /// What an `impl` is for.

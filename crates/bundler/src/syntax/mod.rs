@@ -8,8 +8,10 @@ pub mod items;
 pub mod macros;
 pub mod references;
 mod source;
+mod trace;
 
 pub use source::{Kind, Source};
+pub use trace::{Fragment, Trace};
 
 /// A range of token positions in a [`Source`].
 pub type Span = std::ops::Range<usize>;

@@ -1,8 +1,8 @@
 //! The names that a stretch of code refers to.
 
-use super::attributes::{Condition, Options, disabled_until};
+use super::attributes::{Condition, Options};
 use super::imports::{self, Import, Path};
-use super::items::Shape;
+use super::items::{Shape, disabled_until};
 use super::{Kind, Source, Span, is_keyword};
 
 pub enum Reference {

@@ -1,6 +1,6 @@
 //! A file as a flat list of tokens that know their place in its text.
 
-use super::macros::{Fragment, Trace};
+use super::trace::{Fragment, Trace};
 use super::{Span, is_keyword};
 use crate::error::{Error, Result, at};
 use proc_macro2::{Spacing, TokenStream, TokenTree};

@@ -1,26 +1,7 @@
 //! Where an expression, a type or another fragment of a macro's arguments ends.
 
 use crate::syntax::items::Shape;
-use crate::syntax::{Kind, Source, attributes, is_keyword};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fragment {
-    Block,
-    Expression,
-    Identifier,
-    Item,
-    Lifetime,
-    Literal,
-    Meta,
-    Path,
-    Pattern,
-    /// A pattern that ends at `|`.
-    Parameter,
-    Statement,
-    Tree,
-    Type,
-    Visibility,
-}
+use crate::syntax::{Fragment, Kind, Source, attributes, is_keyword};
 
 impl Fragment {
     pub fn named(name: &str, edition: u16) -> Option<Self> {

@@ -32,7 +32,7 @@ pub fn clashes(source: &Source, span: Span) -> Vec<(usize, String)> {
             _ => false,
         }
     };
-    if span.clone().all(|at| source.trace(at).author == 0) {
+    if span.clone().all(|at| source.trace(at).expansion_id == 0) {
         return Vec::new();
     }
     let mut names: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
@@ -45,16 +45,17 @@ pub fn clashes(source: &Source, span: Span) -> Vec<(usize, String)> {
         }
     }
 
-    let (author, mut renamed) = (|at: usize| source.trace(at).author, Vec::new());
+    let (expansion_id, mut renamed) = (|at: usize| source.trace(at).expansion_id, Vec::new());
     for (name, positions) in names {
-        let authors: BTreeSet<usize> = positions.iter().map(|&at| author(at)).collect();
+        let authors: BTreeSet<usize> = positions.iter().map(|&at| expansion_id(at)).collect();
         // A name that is only ever called is a function's, and functions have no hygiene.
-        let binds =
-            |who: usize| positions.iter().any(|&at| author(at) == who && source.at(at + 1) != "(");
+        let binds = |who: usize| {
+            positions.iter().any(|&at| expansion_id(at) == who && source.at(at + 1) != "(")
+        };
         let keeper = authors.iter().find(|&&who| !binds(who)).or(authors.first());
         for (number, who) in authors.iter().enumerate() {
             if Some(who) != keeper && binds(*who) {
-                let own = positions.iter().filter(|&&at| author(at) == *who);
+                let own = positions.iter().filter(|&&at| expansion_id(at) == *who);
                 renamed.extend(own.map(|&at| (at, format!("{name}__{number}"))));
             }
         }

@@ -5,23 +5,10 @@ mod hygiene;
 mod matching;
 mod transcribing;
 
-pub use fragments::Fragment;
 pub use hygiene::clashes;
 pub use transcribing::{site, with_docs};
 
-use super::{Source, Span};
-
-/// Where a token of an expansion comes from.
-#[derive(Clone, Copy, Default)]
-pub struct Trace {
-    /// The position in the definition of this token, or of the `$name` that stood for it.
-    pub template: usize,
-    pub is_argument: bool,
-    /// Which expansion wrote it first, or 0 for a file. Local variables of two never meet.
-    pub author: usize,
-    /// The kind and the length of a fragment that starts here, which an earlier macro has matched.
-    pub opaque: Option<(Fragment, usize)>,
-}
+use super::{Fragment, Source, Span, Trace};
 
 /// The positions of the brackets that open a rule's two sides.
 #[derive(Clone, Copy)]
@@ -48,14 +35,14 @@ impl Definition<'_> {
     }
 
     /// Expands by the first rule that matches. `author` is new for each call.
-    pub fn expand(&self, call: &Source, arguments: Span, author: usize) -> Option<Expanded> {
+    pub fn expand(&self, call: &Source, arguments: Span, expansion_id: usize) -> Option<Expanded> {
         let arguments = with_docs(call, arguments);
         let (rule, sides, bindings) =
             self.rules().into_iter().enumerate().find_map(|(number, rule)| {
                 Some((number, rule, matching::bind(self, rule.matcher, &arguments)?))
             })?;
         let (source, runs) =
-            transcribing::write(self, sides.template, &arguments, &bindings, author)?;
+            transcribing::write(self, sides.template, &arguments, &bindings, expansion_id)?;
         Some(Expanded { rule, source, runs })
     }
 
@@ -71,11 +58,11 @@ impl Definition<'_> {
 pub struct Expanded {
     pub rule: usize,
     pub source: Source,
-    pub runs: Vec<Run>,
+    pub runs: Vec<RepeatedList>,
 }
 
 /// What one outermost repetition of a template did with one list among the arguments.
-pub struct Run {
+pub struct RepeatedList {
     /// The list's entries, as positions in the call's source.
     pub turns: Vec<Span>,
     /// What each of them made.

@@ -1,7 +1,7 @@
 //! Fills in a rule's template.
 
 use super::matching::{Binding, Bindings};
-use super::{Definition, Fragment, Repetition, Run, Trace};
+use super::{Definition, Fragment, RepeatedList, Repetition, Trace};
 use crate::syntax::items::Shape;
 use crate::syntax::{Kind, Source, Span, is_keyword};
 use std::collections::HashMap;
@@ -36,10 +36,11 @@ pub fn write(
     template: usize,
     arguments: &Source,
     bindings: &Bindings,
-    author: usize,
-) -> Option<(Source, Vec<Run>)> {
+    expansion_id: usize,
+) -> Option<(Source, Vec<RepeatedList>)> {
     let output = Source::empty(&arguments.path);
-    let mut writer = Writer { definition, arguments, author, output, runs: Vec::new(), depth: 0 };
+    let mut writer =
+        Writer { definition, arguments, expansion_id, output, runs: Vec::new(), depth: 0 };
     let mut scope = Scope::new();
     enter(&mut scope, bindings);
     writer.sequence(definition.source.inside(template), &scope)?;
@@ -55,9 +56,9 @@ fn enter<'a>(scope: &mut Scope<'a>, bindings: &'a Bindings<'a>) {
 struct Writer<'a> {
     definition: &'a Definition<'a>,
     arguments: &'a Source,
-    author: usize,
+    expansion_id: usize,
     output: Source,
-    runs: Vec<Run>,
+    runs: Vec<RepeatedList>,
     /// How many repetitions are being written.
     depth: usize,
 }
@@ -67,7 +68,8 @@ impl Writer<'_> {
         let (source, mut at, mut follows) = (self.definition.source, template.start, false);
         while at < template.end {
             let opaque = source.trace(at).opaque;
-            let trace = Trace { template: at, is_argument: false, author: self.author, opaque };
+            let trace =
+                Trace { template: at, is_argument: false, expansion_id: self.expansion_id, opaque };
             let own_crate = || format!("$crate_{}", self.definition.owner);
             let followed = std::mem::take(&mut follows);
             if let Some(repetition) = Repetition::at(source, at) {
@@ -123,7 +125,8 @@ impl Writer<'_> {
                 let place = |at: usize| self.arguments.trace(at).template;
                 let turns =
                     turns.iter().map(|(span, _)| place(span.start)..place(span.end - 1) + 1);
-                let run = Run { turns: turns.collect(), outputs: outputs.clone(), is_alone };
+                let run =
+                    RepeatedList { turns: turns.collect(), outputs: outputs.clone(), is_alone };
                 self.runs.push(run);
             }
         }

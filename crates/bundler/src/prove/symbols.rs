@@ -5,7 +5,7 @@
 //! Cargo's build, or a destructor is gone, the two lists differ.
 
 use crate::error::{Error, Result};
-use crate::model::{Crate, Program, USER};
+use crate::model::{Codebase, Crate, USER};
 use crate::print::Draft;
 use crate::syntax::{Words, words};
 use std::collections::BTreeSet;
@@ -21,21 +21,21 @@ pub struct Difference<'a> {
 }
 
 pub fn compare<'a>(
-    program: &'a Program,
+    codebase: &'a Codebase,
     draft: &Draft,
     original: &[u8],
     bundled: &[u8],
 ) -> Result<Option<Difference<'a>>> {
     // The bundle's paths are given the names that they have under Cargo.
-    let inlined = draft.crates.iter().map(|&(id, _)| &program.crates[id]);
+    let inlined = draft.crates.iter().map(|&(id, _)| &codebase.crates[id]);
     let mut renames: Vec<_> = inlined
         .map(|library| {
             (format!("{CRATE_NAME}::{}::", library.alias), format!("{}::", library.name))
         })
         .collect();
-    renames.push((format!("{CRATE_NAME}::"), format!("{}::", program.crates[USER].name)));
+    renames.push((format!("{CRATE_NAME}::"), format!("{}::", codebase.crates[USER].name)));
     let (expected, found) =
-        (functions(program, original, &[]), functions(program, bundled, &renames));
+        (functions(codebase, original, &[]), functions(codebase, bundled, &renames));
     if expected.is_empty() {
         return Err(Error::Tool("Cargo's build has no symbols to check the bundle against".into()));
     }
@@ -49,7 +49,7 @@ pub fn compare<'a>(
     let summary: Vec<_> =
         changes.iter().map(|(verb, name)| format!("it {verb} `{name:.200}`")).collect();
     Ok(Some(Difference {
-        culprit: owners(program, first).last().unwrap_or(&program.crates[USER]),
+        culprit: owners(codebase, first).last().unwrap_or(&codebase.crates[USER]),
         summary: summary.join(", and "),
         subjects: lost.clone().map(|function| head(function)).collect(),
         names: lost.filter_map(|function| own_name(function)).collect(),
@@ -57,15 +57,15 @@ pub fn compare<'a>(
 }
 
 /// The words in the trait and the type of each `impl` that an executable has a function of.
-pub fn impls(program: &Program, executable: &[u8]) -> Vec<Words> {
+pub fn impls(codebase: &Codebase, executable: &[u8]) -> Vec<Words> {
     let heads: BTreeSet<Words> =
-        functions(program, executable, &[]).iter().map(|name| head(name)).collect();
+        functions(codebase, executable, &[]).iter().map(|name| head(name)).collect();
     heads.into_iter().collect()
 }
 
 /// The functions and statics that have anything to do with the user's crate or an inlined one.
 fn functions(
-    program: &Program,
+    codebase: &Codebase,
     executable: &[u8],
     renames: &[(String, String)],
 ) -> BTreeSet<String> {
@@ -82,7 +82,7 @@ fn functions(
             name = name.replace(from, to);
         }
         // What a closure holds, and so whether it needs dropping, depends on the edition.
-        if !name.starts_with("core::ptr::drop_") && owners(program, &name).next().is_some() {
+        if !name.starts_with("core::ptr::drop_") && owners(codebase, &name).next().is_some() {
             functions.insert(without_numbers(&name));
         }
     }
@@ -90,10 +90,10 @@ fn functions(
 }
 
 /// The crates, other than the judge's, that a function's name has paths in.
-fn owners<'a>(program: &'a Program, function: &str) -> impl Iterator<Item = &'a Crate> {
+fn owners<'a>(codebase: &'a Codebase, function: &str) -> impl Iterator<Item = &'a Crate> {
     let paths = function.split(|sign: char| !sign.is_alphanumeric() && !"_:".contains(sign));
     let heads: BTreeSet<&str> = paths.filter_map(|path| Some(path.split_once("::")?.0)).collect();
-    program
+    codebase
         .crates
         .iter()
         .filter(move |owner| !owner.is_provided && heads.contains(owner.name.as_str()))

@@ -1,7 +1,7 @@
 //! Takes the compiler's advice on libraries that were written for another edition.
 
 use super::compile::is_in_draft;
-use crate::model::Program;
+use crate::model::Codebase;
 use crate::print::Draft;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use std::ops::Range;
@@ -11,10 +11,10 @@ const ARRAY_LINT: &str = "array_into_iter";
 pub const LINTS: [&str; 2] = ["--force-warn", ARRAY_LINT];
 
 /// Says whether anything could be mended. The user's code is never touched.
-pub fn libraries(program: &Program, draft: &mut Draft, diagnostics: &[Diagnostic]) -> bool {
+pub fn libraries(codebase: &Codebase, draft: &mut Draft, diagnostics: &[Diagnostic]) -> bool {
     let is_newer = |span: &DiagnosticSpan| {
         let library = draft.library_at(span.byte_start as usize).filter(|_| is_in_draft(span));
-        library.is_some_and(|library| program.crates[draft.crates[library].0].edition >= 2021)
+        library.is_some_and(|library| codebase.crates[draft.crates[library].0].edition >= 2021)
     };
     let mut fixes = Vec::new();
     for said in diagnostics {
