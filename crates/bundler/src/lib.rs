@@ -17,6 +17,7 @@ mod refusal;
 mod resolve;
 mod search;
 mod syntax;
+mod warnings;
 
 pub use error::Error;
 
@@ -41,13 +42,18 @@ pub struct Request {
     /// partial, as "0.8" is, or empty if it is unknown.
     pub provided: Vec<(String, String)>,
     pub rustc: PathBuf,
-    /// Whether a file must suit every machine even when it is over 64,000 bytes. Otherwise such a
-    /// file is made smaller, and for 64-bit machines alone.
+    /// Whether a file must suit every machine even when it is over 64,000 bytes or `source_limit`.
+    /// Otherwise such a file is made smaller, and for 64-bit machines alone.
     pub is_portable: bool,
+    /// The judge's, in bytes. Libraries given by path keep their layout and comments if the file
+    /// then fits it. A file that cannot be made to fit is still returned.
+    pub source_limit: usize,
+    /// Whether to minify the libraries given by path even if the file fits.
+    pub minify: bool,
 }
 
 impl Request {
-    /// For edition 2021, with no provided crates and the `rustc` on the path.
+    /// For edition 2021, with no provided crates, a limit of 64,000 bytes and the `rustc` on the path.
     pub fn new(manifest: impl Into<PathBuf>) -> Self {
         Request {
             manifest: manifest.into(),
@@ -58,6 +64,8 @@ impl Request {
             provided: Vec::new(),
             rustc: "rustc".into(),
             is_portable: false,
+            source_limit: search::USUAL_SOURCE_LIMIT,
+            minify: false,
         }
     }
 }
@@ -77,6 +85,11 @@ pub struct Bundle {
     pub sources: Vec<PathBuf>,
     /// Whether the libraries had to be kept whole, because no pruned file could be proven.
     pub is_unpruned: bool,
+    /// Whether libraries given by path were minified only because of the source limit.
+    pub is_minified_to_fit: bool,
+    /// What the user should be told: ways in which the file may behave differently from Cargo's
+    /// build, and inlined crates that the judge has in another version.
+    pub warnings: Vec<String>,
     /// The time that it took, less the compiler's.
     pub own_time: Duration,
 }
@@ -85,6 +98,6 @@ pub struct Bundle {
 /// same functions as Cargo's build.
 pub fn bundle(request: &Request, folder: &Path) -> Result<Bundle, Error> {
     let started = Instant::now();
-    let cargo = cargo::Cargo::new(request)?;
-    search::Search { request, cargo: &cargo, folder, own_time: started.elapsed().into() }.run()
+    let cargo = cargo::Cargo::new(request, folder)?;
+    search::Search::new(request, &cargo, folder, started.elapsed()).run()
 }

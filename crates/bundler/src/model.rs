@@ -36,16 +36,18 @@ pub struct Crate {
     pub root_file: PathBuf,
     pub edition: u16,
     pub options: Options,
+    /// The environment that Cargo compiles it in, beyond the user's own.
+    pub variables: BTreeMap<String, String>,
     pub is_procedural: bool,
     /// Whether the judge has it. Its source is then never read.
     pub is_provided: bool,
     /// Why it cannot be inlined, which matters only if it is used.
     pub refusal: Option<Refusal>,
-    /// The crates that it can name, by the names that it has for them.
+    /// Its dependencies, by the names that its code uses for them.
     pub externs: BTreeMap<String, CrateId>,
     /// The names that it has for `std`, `core` and `alloc`, all of which become `std`.
     pub standard_names: BTreeSet<String>,
-    /// Those of its `#[macro_use] extern crate` items.
+    /// The crates that its `#[macro_use] extern crate` items name.
     pub macro_uses: Vec<CrateId>,
     pub root: ModuleId,
     /// The name of its module in the bundle.
@@ -66,21 +68,25 @@ impl Crate {
         self.package.targets.iter().any(cargo_metadata::Target::is_custom_build)
     }
 
+    /// The value that the file gives a variable which `reader`, `env` or `option_env`, asks for.
+    /// Code uses `option_env!` to tell this machine from a judge, so that gets only what describes
+    /// the package itself.
+    pub fn carried_variable(&self, reader: &str, name: &str) -> Option<&String> {
+        let is_of_package =
+            name.starts_with("CARGO_PKG_") || matches!(name, "CARGO_CRATE_NAME" | "CARGO_BIN_NAME");
+        self.variables.get(name).filter(|_| reader == "env" || is_of_package)
+    }
+
     /// The value of a string literal, or of `concat!` and `env!` over what Cargo would define.
     pub fn constant_string(&self, source: &Source, position: usize) -> Option<String> {
-        let (package, arguments) = (&self.package, source.inside(position + 2));
+        let arguments = source.inside(position + 2);
         match source.at(position) {
             "concat" => source
                 .comma_separated(arguments)
                 .iter()
                 .map(|part| self.constant_string(source, part.start))
                 .collect(),
-            "env" => match source.string(arguments.start)?.as_str() {
-                "CARGO_MANIFEST_DIR" => Some(package.manifest_path.parent()?.to_string()),
-                "CARGO_PKG_NAME" => Some(package.name.to_string()),
-                "CARGO_PKG_VERSION" => Some(package.version.to_string()),
-                _ => None,
-            },
+            "env" => self.carried_variable("env", &source.string(arguments.start)?).cloned(),
             _ => source.string(position),
         }
     }
@@ -128,8 +134,8 @@ pub struct Item {
     pub block: Option<ItemId>,
     /// Its [`Codebase::children`], with each call among them replaced by what it makes.
     pub members: Vec<ItemId>,
-    /// The last `macro_rules!` in scope here, whose own `last_macro` is the one before. A call that
-    /// is expanded out of turn is a link in this chain too.
+    /// The last `macro_rules!` in scope here. Its own `last_macro` is the one before, so they form
+    /// a list. A call that is expanded later is in the list too, as it may define macros.
     pub last_macro: Option<ItemId>,
 }
 
@@ -153,9 +159,9 @@ pub enum ItemKind {
         body: Vec<ItemId>,
         brace: usize,
     },
-    /// What a scope has besides `impl`s and macros.
+    /// Anything in a [`ItemKind::Scope`] other than an `impl` or a macro.
     Statement,
-    /// Of a trait or an `impl`.
+    /// A function, constant or type in a trait or an `impl`.
     Member,
     /// One name of a `use`, or an `extern crate`.
     Import(Import),
@@ -229,7 +235,7 @@ impl Codebase {
         &self.items[item].members
     }
 
-    /// The expansion that an item is part of, if the bundle leaves that to the compiler.
+    /// The expansion that an item is part of, if the bundle keeps that macro call as a call.
     pub fn template_of(&self, item: ItemId) -> Option<&Expansion> {
         self.expansions.get(&self.items[item].file).filter(|made| !self.is_written_out(made.call))
     }
@@ -266,8 +272,8 @@ impl Codebase {
         }
     }
 
-    /// The nearest `macro_rules!` of that name in textual scope, and those that it hides only under
-    /// a `cfg`.
+    /// The nearest `macro_rules!` of that name in textual scope. If it has a `cfg` that may be off,
+    /// the ones before it follow.
     pub fn textual_macros(&self, last: Option<ItemId>, name: &str) -> Vec<ItemId> {
         let mut found = Vec::new();
         let in_scope = std::iter::successors(last, |&item| match &self.items[item].kind {

@@ -1,75 +1,102 @@
 //! Makes drafts until one is proven.
 //!
 //! Paths are followed without type information, so a draft may keep too little. The next one also
-//! keeps whatever the doubt was about, and the last keeps the libraries whole.
+//! keeps whatever the mismatch was about, and the last keeps the libraries whole.
 
 use crate::cargo::Cargo;
 use crate::error::{Error, Result};
 use crate::mark::{self, Hints, Keep, STEPS};
-use crate::model::Codebase;
+use crate::model::{Codebase, CrateId};
 use crate::print::{self, Context, Draft};
 use crate::prove::{Proof, Prover};
 use crate::resolve::Resolver;
-use crate::{Bundle, Request, load};
+use crate::{Bundle, Request, load, warnings};
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// The smallest of the usual limits on a source file. A larger one is worth making narrow.
-const USUAL_SOURCE_LIMIT: usize = 64_000;
+/// The smallest of the usual limits on a source file. A larger file is worth making narrow.
+pub const USUAL_SOURCE_LIMIT: usize = 64_000;
 const MOST_DRAFTS: usize = 4;
 const MOST_NARROW_DRAFTS: usize = 12;
 
 pub struct Search<'a> {
-    pub request: &'a Request,
-    pub cargo: &'a Cargo,
-    pub folder: &'a Path,
+    request: &'a Request,
+    cargo: &'a Cargo,
+    folder: &'a Path,
+    minify: bool,
     /// So far, less the compiler's.
-    pub own_time: Cell<Duration>,
+    own_time: Cell<Duration>,
 }
 
-impl Search<'_> {
-    pub fn run(&self) -> Result<Bundle> {
+impl<'a> Search<'a> {
+    pub fn new(request: &'a Request, cargo: &'a Cargo, folder: &'a Path, time: Duration) -> Self {
+        Search { request, cargo, folder, minify: request.minify, own_time: time.into() }
+    }
+
+    pub fn run(mut self) -> Result<Bundle> {
         let codebase = self.timed(|| load::load(self.cargo, false))?;
-        let resolver = Resolver::new(&codebase);
+        let mut outcome = self.prove_any(&codebase);
+        // The edits for the judge's edition may take a readable file just past the limit.
+        if let Ok((Proof { draft, .. }, _)) = &outcome
+            && draft.has_readable_library
+            && draft.file.text.len() > self.request.source_limit
+        {
+            self.minify = true;
+            outcome = self.prove_any(&codebase);
+        }
+        match outcome {
+            Ok((proof, is_unpruned)) => Ok(self.finish(&codebase, proof, is_unpruned)),
+            Err(error) => Err(self.with_warnings(&codebase, error)),
+        }
+    }
+
+    /// Also says whether the libraries had to be kept whole.
+    fn prove_any(&self, codebase: &Codebase) -> Result<(Proof, bool)> {
+        let resolver = Resolver::new(codebase);
         let mut hints = Hints::default();
         let first = self.draft(&resolver, Keep::Used(&hints));
+        let limit = self.request.source_limit.min(USUAL_SOURCE_LIMIT);
         let is_worth_narrowing = match &first {
-            Ok(draft) => draft.file.text.len() > USUAL_SOURCE_LIMIT && !draft.crates.is_empty(),
+            // It fits the judge as it is.
+            Ok(draft) if draft.has_readable_library => false,
+            Ok(draft) => draft.file.text.len() > limit && !draft.crates.is_empty(),
             Err(error) => matches!(error, Error::CannotInline { .. }),
         };
-        // Whatever stands in its way is for the portable file to report.
+        // If that fails, the portable file is tried, and its error is the one to report.
         if is_worth_narrowing
             && !self.request.is_portable
-            && let Ok(bundle) = self.narrow()
+            && let Ok(proof) = self.narrow()
         {
-            return Ok(bundle);
+            return Ok((proof, false));
         }
 
         let error = match self.improve(&resolver, &mut hints, first?, MOST_DRAFTS)? {
-            Ok(proof) => return Ok(self.finish(&codebase, proof, false)),
+            Ok(proof) => return Ok((proof, false)),
             Err(error) => error,
         };
-        // With nothing left out an error is the code's own, but whole libraries may reach native code.
+        // With nothing left out, an error is the code's own. But a whole library may be refused for
+        // a part that the solution never uses, and then the earlier error says more.
         let whole = self.draft(&resolver, Keep::Everything).map_err(|_| error)?;
-        let proof = self.prover(&codebase).prove(&whole)?.map_err(|mismatch| mismatch.error)?;
-        Ok(self.finish(&codebase, proof, true))
+        let proof = self.prover(codebase).prove(&whole)?.map_err(|mismatch| mismatch.error)?;
+        Ok((proof, true))
     }
 
-    /// A file for 64-bit machines alone. The compiler then sees all of its code, so it can start from
-    /// the `impl`s that Cargo's build has functions of, and be given the others as it asks for them.
-    fn narrow(&self) -> Result<Bundle> {
+    /// A smaller file, for 64-bit machines alone. It starts with only the `impl`s that Cargo's
+    /// build has functions of, and gets others as the compiler reports them missing. That is safe
+    /// only because the file has no code for other targets, which the compiler would not check.
+    fn narrow(&self) -> Result<Proof> {
         let codebase = self.timed(|| load::load(self.cargo, true))?;
         let resolver = Resolver::new(&codebase);
         let mut hints =
             Hints { impls: Some(self.prover(&codebase).needed_impls()?), ..Hints::default() };
         let first = self.draft(&resolver, Keep::Used(&hints))?;
-        let proof = self.improve(&resolver, &mut hints, first, MOST_NARROW_DRAFTS)??;
-        Ok(self.finish(&codebase, proof, false))
+        self.improve(&resolver, &mut hints, first, MOST_NARROW_DRAFTS)?
     }
 
-    /// The inner error is the last draft's, which may be only that it keeps too little.
+    /// Proves the draft, or ones that keep more. The inner error is the last draft's, and keeping
+    /// everything may still cure it.
     fn improve(
         &self,
         resolver: &Resolver,
@@ -102,7 +129,7 @@ impl Search<'_> {
         }
     }
 
-    fn prover<'a>(&'a self, codebase: &'a Codebase) -> Prover<'a> {
+    fn prover<'b>(&'b self, codebase: &'b Codebase) -> Prover<'b> {
         Prover { request: self.request, cargo: self.cargo, codebase, folder: self.folder }
     }
 
@@ -111,7 +138,13 @@ impl Search<'_> {
         let is_narrow = matches!(keep, Keep::Used(Hints { impls: Some(_), .. }));
         self.timed(|| {
             let marks = &mark::mark(resolver, keep)?;
-            print::print(&Context { resolver, marks, newest_edition, is_narrow })
+            let context =
+                Context { resolver, marks, newest_edition, is_narrow, minify: self.minify };
+            let draft = print::print(&context)?;
+            if draft.has_readable_library && draft.file.text.len() > self.request.source_limit {
+                return print::print(&Context { minify: true, ..context });
+            }
+            Ok(draft)
         })
     }
 
@@ -123,25 +156,55 @@ impl Search<'_> {
         result
     }
 
-    fn finish(
-        &self,
-        codebase: &Codebase,
-        Proof { draft, executables }: Proof,
-        is_unpruned: bool,
-    ) -> Bundle {
-        let name = |id: usize| codebase.crates[id].package.name.to_string();
-        let crates = draft.crates.iter().map(|&(id, size)| (name(id), size)).collect();
-        let files = codebase.files.iter().map(|file| file.path.clone());
-        let sources = files.collect::<BTreeSet<_>>().into_iter().collect();
-        let own_time = self.own_time.get();
+    fn warnings(&self, codebase: &Codebase, inlined: &BTreeSet<CrateId>) -> Vec<String> {
+        let mut all = match &self.cargo.settings {
+            Ok(settings) => warnings::of_settings(codebase, settings),
+            Err(error) => vec![format!(
+                "cannot tell whether your rustflags or release profile change the program: {error}"
+            )],
+        };
+        all.extend(warnings::of_versions(codebase, inlined, &self.request.provided));
+        all
+    }
+
+    /// A setting or a crate's version may be the cause of the error.
+    fn with_warnings(&self, codebase: &Codebase, mut error: Error) -> Error {
+        let mut loaded =
+            BTreeSet::from_iter((0..codebase.items.len()).map(|id| codebase.owner(id)));
+        // A crate that is refused outright is never loaded.
+        if let Error::CannotInline { name, .. } = &error {
+            loaded.extend(codebase.crates.iter().position(|other| *other.package.name == *name));
+        }
+        if let Error::DoesNotCompile(text) | Error::CannotInline { reason: text, .. } = &mut error {
+            text.extend(
+                self.warnings(codebase, &loaded).iter().map(|note| format!("\nNote: {note}")),
+            );
+        }
+        error
+    }
+
+    fn finish(&self, codebase: &Codebase, proof: Proof, is_unpruned: bool) -> Bundle {
+        let Proof { draft, executables } = proof;
+        let package = |id: CrateId| &codebase.crates[id].package;
+        let inlined: BTreeSet<CrateId> = draft.crates.iter().map(|&(id, _)| id).collect();
+        let has_own_library = inlined.iter().any(|&id| package(id).source.is_none());
+        let sources: BTreeSet<_> = codebase.files.iter().map(|file| file.path.clone()).collect();
         Bundle {
             text: draft.file.text,
-            crates,
+            crates: draft
+                .crates
+                .iter()
+                .map(|&(id, size)| (package(id).name.to_string(), size))
+                .collect(),
             notices: draft.notices,
             executables,
-            sources,
+            sources: sources.into_iter().collect(),
             is_unpruned,
-            own_time,
+            is_minified_to_fit: has_own_library
+                && !draft.has_readable_library
+                && !self.request.minify,
+            warnings: [draft.warnings, self.warnings(codebase, &inlined)].concat(),
+            own_time: self.own_time.get(),
         }
     }
 }

@@ -1,13 +1,14 @@
 //! Cargo's own build of the program, and of the crates that the judge has.
 
-use super::{Cargo, cargo, failure, freshness, output_of};
+use super::{Cargo, cargo, failure, output_of};
 use crate::error::{Error, Result, at};
 use crate::model::Crate;
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message};
+use judge_freshness::{Messages, stale_packages};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 /// A release build in which every function that is used keeps a symbol that names its types.
 pub const UNOPTIMISED_FLAGS: [&str; 11] = [
@@ -28,7 +29,8 @@ const MOST_ERRORS_SHOWN: usize = 5;
 #[derive(Default)]
 pub struct Build {
     pub artifacts: Artifacts,
-    /// Read at once, as another package's binary of the same name may take its place.
+    /// The executable's bytes. They are read at once, since Cargo may overwrite the file with
+    /// another package's binary of the same name.
     executable: Option<Vec<u8>>,
     scripts: Vec<BuildScript>,
     errors: Vec<String>,
@@ -40,35 +42,42 @@ pub struct Build {
 pub struct Artifacts(Vec<Artifact>);
 
 impl Cargo {
-    /// It is made once, when it is first needed. Naming a target keeps the flags away from
-    /// procedural macros and build scripts, which are then shared with the user's release build.
+    /// The unoptimised build, made when it is first needed. With `--target`, Cargo does not give
+    /// the flags to procedural macros and build scripts, so those are shared with the user's
+    /// release build.
     pub fn build(&self) -> &Build {
         self.build.get_or_init(|| {
-            let (started, mut command) = (Instant::now(), cargo("build", &self.manifest));
-            command.args(["--release", "--target=host-tuple", "--keep-going"]);
-            // With link-time optimisation Cargo would have the libraries hold no machine code.
-            command.arg("--config=profile.release.lto=false");
-            command.arg("--message-format=json").args(&self.selection);
-            command.env("CARGO_ENCODED_RUSTFLAGS", UNOPTIMISED_FLAGS.join("\x1f"));
-            let mut run = || match command.output() {
-                Ok(output) => Build::read(&output.stdout, &output.stderr),
-                Err(error) => Build { stderr: error.to_string(), ..Build::default() },
-            };
-            let mut build = run();
-            let doubtful = freshness::doubtful(&build.artifacts.0);
-            if !doubtful.is_empty() {
-                let mut clean = cargo("clean", &self.manifest);
-                clean.args(["--release", "--target=host-tuple"]);
-                if let Err(error) =
-                    output_of(clean.args(doubtful.iter().flat_map(|id| ["--package", id])))
-                {
-                    return Build { stderr: error.to_string(), ..Build::default() };
-                }
-                build = run();
-                freshness::doubtful(&build.artifacts.0);
-            }
+            let started = Instant::now();
+            let build = self
+                .build_current_sources()
+                .unwrap_or_else(|error| Build { stderr: error.to_string(), ..Build::default() });
             Build { time: started.elapsed(), ..build }
         })
+    }
+
+    fn build_current_sources(&self) -> Result<Build> {
+        let mut command = cargo("build", &self.manifest);
+        command.args(["--release", "--target=host-tuple", "--keep-going"]);
+        // With link-time optimisation Cargo would have the libraries hold no machine code.
+        command.arg("--config=profile.release.lto=false");
+        command.arg("--message-format=json").args(&self.selection);
+        command.env("CARGO_ENCODED_RUSTFLAGS", UNOPTIMISED_FLAGS.join("\x1f"));
+        let mut run = || -> Result<(Build, Vec<String>)> {
+            let started = SystemTime::now();
+            let output = command.output().map_err(at(command.get_program().as_ref()))?;
+            let messages = Messages::parse(&output.stdout);
+            let stale = stale_packages(&messages, &self.workspace_root, started);
+            Ok((Build::read(&output.stdout, &output.stderr), stale))
+        };
+        let (build, stale) = run()?;
+        if stale.is_empty() {
+            return Ok(build);
+        }
+        // Cargo goes by dates, and has reused a build of other sources.
+        let mut clean = cargo("clean", &self.manifest);
+        clean.args(["--release", "--target=host-tuple"]);
+        output_of(clean.args(stale.iter().flat_map(|id| ["--package", id])))?;
+        Ok(run()?.0)
     }
 
     /// Builds the judge's own crates as the judge would, with its compiler.
@@ -113,7 +122,8 @@ impl Build {
         build
     }
 
-    /// What is built for a macro's sake too lies one folder higher the second time.
+    /// What the crate's build script printed. If a procedural macro uses the crate too, the script
+    /// runs twice, and the run for the program is the one in the deeper folder.
     pub fn script(&self, owner: &Crate) -> Option<&BuildScript> {
         let own = self.scripts.iter().filter(|script| script.package_id == owner.package.id);
         own.max_by_key(|script| script.out_dir.components().count())
@@ -123,7 +133,7 @@ impl Build {
         self.executable.as_deref().ok_or_else(|| self.failure())
     }
 
-    /// Why something is missing from it.
+    /// The error to report when the build lacks a file that is needed.
     pub fn failure(&self) -> Error {
         if self.errors.is_empty() {
             return failure(&self.stderr);

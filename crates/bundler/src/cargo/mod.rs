@@ -1,14 +1,16 @@
-//! All that is asked of Cargo: which `packages` there are, and to `build` them.
+//! All that is asked of Cargo: which `packages` there are, the user's `settings`, and to `build`.
 
 mod build;
-mod freshness;
 mod packages;
+mod settings;
 
 pub use build::{Build, UNOPTIMISED_FLAGS};
+pub use settings::Settings;
 
 use crate::Request;
 use crate::error::{Error, Result, at};
 use crate::model::Crate;
+use packages::Packages;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
@@ -16,20 +18,43 @@ use std::time::Duration;
 
 pub struct Cargo {
     manifest: PathBuf,
+    workspace_root: PathBuf,
     /// The arguments that pick the binary and its features.
     selection: Vec<String>,
     has_extra_features: bool,
     /// The binary first, then everything that it depends on.
     pub crates: Vec<Crate>,
+    /// The error is only warned of, as a file can be made without them.
+    pub settings: Result<Settings>,
     build: OnceLock<Build>,
 }
 
 impl Cargo {
-    pub fn new(request: &Request) -> Result<Self> {
+    pub fn new(request: &Request, folder: &Path) -> Result<Self> {
         let manifest = std::path::absolute(&request.manifest).map_err(at(&request.manifest))?;
-        let (crates, selection) = packages::gather(request, &manifest)?;
+        let Packages { mut crates, selection, workspace_root } =
+            packages::gather(request, &manifest)?;
+        let package_folder = manifest.parent().unwrap_or(Path::new("."));
+        let settings = Settings::read(
+            package_folder,
+            &workspace_root.join("Cargo.toml"),
+            &folder.join("settings"),
+        );
+        for (name, value) in settings.iter().flat_map(|settings| &settings.variables) {
+            for owner in &mut crates {
+                owner.variables.entry(name.clone()).or_insert(value.clone());
+            }
+        }
         let has_extra_features = !request.features.is_empty();
-        Ok(Cargo { manifest, selection, has_extra_features, crates, build: OnceLock::new() })
+        Ok(Cargo {
+            workspace_root,
+            manifest,
+            selection,
+            has_extra_features,
+            crates,
+            settings,
+            build: OnceLock::new(),
+        })
     }
 
     /// Where Cargo is run, which decides what toolchain rustup picks.
@@ -43,10 +68,8 @@ impl Cargo {
     }
 
     /// The compiler that Cargo uses.
-    pub fn rustc(&self) -> Command {
-        let mut command = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-        command.current_dir(self.folder()).stdin(Stdio::null());
-        command
+    pub fn rustc_path(&self) -> PathBuf {
+        std::env::var_os("RUSTC").unwrap_or("rustc".into()).into()
     }
 }
 

@@ -8,14 +8,21 @@ use crate::refusal::Refusal;
 use crate::syntax::attributes::Options;
 use cargo_metadata::semver::Version;
 use cargo_metadata::{DependencyKind, Metadata, Package, PackageId, Target};
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 
 /// Crates that are nothing but declarations of the system's own libraries.
 const SYSTEM_BINDINGS: [&str; 3] = ["libc", "winapi", "windows-sys"];
 
-/// The binary and everything that it depends on, and the arguments that make Cargo pick it.
-pub fn gather(request: &Request, manifest: &Path) -> Result<(Vec<Crate>, Vec<String>)> {
+pub struct Packages {
+    /// The binary, and then everything that it depends on.
+    pub crates: Vec<Crate>,
+    /// The arguments that make Cargo pick the binary and its features.
+    pub selection: Vec<String>,
+    pub workspace_root: PathBuf,
+}
+
+pub fn gather(request: &Request, manifest: &Path) -> Result<Packages> {
     let mut feature_flags: Vec<String> =
         request.features.iter().map(|feature| format!("--features={feature}")).collect();
     if !request.default_features {
@@ -71,10 +78,43 @@ pub fn gather(request: &Request, manifest: &Path) -> Result<(Vec<Crate>, Vec<Str
     let kind = if binary.is_example() { "--example" } else { "--bin" };
     let mut selection = vec![format!("--package={}", package.id), format!("{kind}={name}")];
     selection.extend(feature_flags);
-    Ok((graph.crates, selection))
+    let workspace_root = metadata.workspace_root.clone().into();
+    Ok(Packages { crates: graph.crates, selection, workspace_root })
 }
 
-/// Whether Cargo would take the judge's version, which may be partial or empty, for the same series.
+/// The variables by which Cargo describes a crate to `env!`.
+fn variables(package: &Package, target: &Target) -> BTreeMap<String, String> {
+    fn or_empty(value: &Option<impl ToString>) -> String {
+        value.as_ref().map(ToString::to_string).unwrap_or_default()
+    }
+    let version = &package.version;
+    let mut variables = vec![
+        ("CRATE_NAME", target.name.replace('-', "_")),
+        ("MANIFEST_DIR", or_empty(&package.manifest_path.parent())),
+        ("MANIFEST_PATH", package.manifest_path.to_string()),
+        ("PKG_AUTHORS", package.authors.join(":")),
+        ("PKG_DESCRIPTION", or_empty(&package.description)),
+        ("PKG_HOMEPAGE", or_empty(&package.homepage)),
+        ("PKG_LICENSE", or_empty(&package.license)),
+        ("PKG_LICENSE_FILE", or_empty(&package.license_file)),
+        ("PKG_NAME", package.name.to_string()),
+        ("PKG_README", or_empty(&package.readme)),
+        ("PKG_REPOSITORY", or_empty(&package.repository)),
+        ("PKG_RUST_VERSION", or_empty(&package.rust_version)),
+        ("PKG_VERSION", version.to_string()),
+        ("PKG_VERSION_MAJOR", version.major.to_string()),
+        ("PKG_VERSION_MINOR", version.minor.to_string()),
+        ("PKG_VERSION_PATCH", version.patch.to_string()),
+        ("PKG_VERSION_PRE", version.pre.to_string()),
+    ];
+    if target.is_bin() || target.is_example() {
+        variables.extend([("BIN_NAME", target.name.clone()), ("PRIMARY_PACKAGE", "1".into())]);
+    }
+    variables.into_iter().map(|(name, value)| (format!("CARGO_{name}"), value)).collect()
+}
+
+/// Whether the judge's version, which may be partial or empty, is semver-compatible with the locked
+/// one.
 fn is_compatible(offered: &str, locked: &Version) -> bool {
     let locked = [locked.major, locked.minor, locked.patch];
     let series = locked.iter().position(|&number| number > 0).unwrap_or(2);
@@ -126,6 +166,7 @@ impl<'a> Graph<'a> {
             root_file: target.src_path.clone().into(),
             edition: target.edition.as_str().parse().unwrap_or(2024),
             options,
+            variables: variables(package, target),
             is_procedural: target.is_proc_macro(),
             is_provided: self.request.provided.iter().any(is_offered),
             refusal: is_native.then_some(Refusal::NativeCode),

@@ -4,11 +4,12 @@ use super::items::{Loader, Position, folder_of};
 use crate::error::Result;
 use crate::model::{Call, Codebase, Expansion, ItemId, ItemKind, USER};
 use crate::resolve::Resolver;
+use crate::syntax::imports::Import;
 use crate::syntax::macros::Expanded;
 use crate::syntax::references::DECLARERS;
 use crate::syntax::{Kind, Source, macros};
 
-/// Past either, a call is left as it is. The first is the compiler's own limit.
+/// Beyond either limit a call is not expanded. The first is the compiler's own recursion limit.
 const DEEPEST: usize = 128;
 const MOST_TOKENS: usize = 4_000_000;
 
@@ -80,7 +81,8 @@ impl Loader<'_> {
         for (&definition, Expanded { rule, source, runs }) in definitions.iter().zip(expansions) {
             self.expanded_tokens += source.all().len();
             let file = self.add_file(source);
-            // Only a procedural macro's work gives an expansion lines of its own.
+            // An expansion has `original_lines` only if a procedural macro was run on it. The
+            // bundle must then hold the result.
             expanded.is_written_out |= !self.codebase.files[file].original_lines.is_empty();
             self.codebase.expansions.insert(file, Expansion { call, definition, rule, runs });
             expanded.bodies.push(self.load_body(
@@ -118,8 +120,8 @@ impl Loader<'_> {
     }
 }
 
-/// A call stays a call, which is short and leaves its meaning to the compiler, unless the bundle has
-/// to edit what it makes or the macro only wraps its arguments.
+/// Decides which macro calls the bundle replaces by their expansions. A call is shorter and safer,
+/// so it stays unless its output must be edited or the macro only wraps its arguments.
 pub fn choose_written_out(codebase: &mut Codebase) {
     let write_out = |codebase: &mut Codebase, id: ItemId| {
         if let ItemKind::Call(call) = &mut codebase.items[id].kind {
@@ -152,8 +154,27 @@ fn must_be_edited(codebase: &Codebase, id: ItemId) -> bool {
             && source.inside(bracket).any(|at| is_given(at) && source.at(at) == "feature")
     };
     let mut attributes = item.shape.attributes().filter(|&at| source.at(at) == "[");
-    match item.kind {
+    // As in `use $name::*`. The start of an import may have to change, and this call's argument
+    // cannot be recognised as one in its text.
+    let is_given_head = |import: &Import| {
+        let (keyword, head) =
+            (source.trace(import.keyword), source.trace(import.head.end.max(1) - 1));
+        head.is_argument
+            && head.template != keyword.template
+            && !matches!(import.path.head(), "self" | "super" | "std")
+    };
+    // As in `::$name::f()`.
+    let is_given_crate = |at: usize| {
+        source.before(at) == "::"
+            && source.trace(at).is_argument
+            && !source.trace(at - 1).is_argument
+            && source.kind(at.wrapping_sub(2)) != Kind::Variable
+            && codebase.crate_of(item.module).externs.contains_key(source.at(at))
+    };
+    match &item.kind {
         ItemKind::Module(_) => true,
+        ItemKind::Import(import) if is_given_head(import) => true,
+        _ if item.shape.span.clone().any(is_given_crate) => true,
         ItemKind::Macro { .. } if codebase.owner(id) != USER => true,
         _ => attributes.any(is_given_feature),
     }

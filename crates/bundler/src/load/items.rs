@@ -12,7 +12,7 @@ use crate::syntax::items::{self, ImplHeader, Shape};
 use crate::syntax::{Kind, Source, Span};
 use std::path::{Path, PathBuf};
 
-/// Only a file that includes itself nests more deeply.
+/// Ends the loading of a file that includes itself.
 const DEEPEST: usize = 64;
 
 /// Where items are being put.
@@ -151,7 +151,8 @@ impl<'a> Loader<'a> {
         id
     }
 
-    /// Returns how many items it is. They come before any that are inside it.
+    /// Returns how many items it added, as a `use` adds one for each name. Items inside it are
+    /// added after those, and not counted.
     fn load_item(&mut self, file: FileId, shape: &Shape, position: &Position) -> Result<usize> {
         let (source, attributes) =
             (&self.codebase.files[file], self.attributes(file, shape.attributes()));

@@ -17,7 +17,7 @@ use items::Loader;
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-/// Each round expands the procedural macros that the one before has written.
+/// A procedural macro's output may call another one, which the next round expands.
 const MOST_ROUNDS: usize = 32;
 
 /// Texts with their procedural macros expanded, by the file and the text that they replace.
@@ -68,7 +68,8 @@ fn load_crate(
         procedural::declare(loader.codebase, id);
         return Ok(());
     }
-    // A call by path has to wait for the items, and the crates, that its path goes through.
+    // A macro that is called by path can be expanded only once the crates and items on that path
+    // are loaded.
     loop {
         let codebase = &mut *loader.codebase;
         let mut named = BTreeSet::new();
@@ -88,7 +89,7 @@ fn load_crate(
 }
 
 fn list_members(codebase: &mut Codebase) {
-    // What a call makes comes after it.
+    // A call's items have higher numbers than the call, so going backwards lists them first.
     for id in (0..codebase.items.len()).rev() {
         let flattened = |child: ItemId| match codebase.items[child].kind {
             ItemKind::Call(_) => codebase.members(child).to_vec(),
@@ -115,7 +116,8 @@ fn share_macros(codebase: &mut Codebase) {
     }
 }
 
-/// Each library's module takes the library's name, unless the user's root has a use for that name.
+/// Each library's module takes the library's name, with `_` added while that name is taken in the
+/// user's root module.
 fn choose_aliases(codebase: &mut Codebase) {
     for id in 1..codebase.crates.len() {
         let user = &codebase.crates[USER];

@@ -11,7 +11,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 /// From this version of the protocol on, literals are sent taken apart.
 const OLDEST_PROTOCOL: u64 = 5;
-/// Every token is at the call's site, but for a macro's own hygienic names.
+/// The two spans that tokens get. Only a macro's own hygienic names have the second.
 const CALL_SITE: usize = 0;
 const MIXED_SITE: usize = 1;
 const BRACKETS: [(&str, &str); 4] = [("", ""), ("(", ")"), ("{", "}"), ("[", "]")];
@@ -23,11 +23,12 @@ pub struct Server {
     replies: BufReader<ChildStdout>,
 }
 
-/// Errors are the ends of sentences about the macro.
+/// Each error completes the sentence "it is a procedural macro, and …".
 impl Server {
     pub fn start(cargo: &Cargo) -> Result<Self, String> {
-        let root =
-            output_of(cargo.rustc().arg("--print=sysroot")).map_err(|error| error.to_string())?;
+        let mut rustc = Command::new(cargo.rustc_path());
+        rustc.current_dir(cargo.folder()).arg("--print=sysroot");
+        let root = output_of(&mut rustc).map_err(|error| error.to_string())?;
         let path = Path::new(root.trim()).join("libexec/rust-analyzer-proc-macro-srv");
         let mut command = Command::new(&path);
         command.env("RUST_ANALYZER_INTERNALS_DO_NOT_USE", "this is unstable");
@@ -48,7 +49,7 @@ impl Server {
         let requests = self.process.stdin.as_mut().expect("it was piped");
         let request = format!("{}\n", json!({ what: details }));
         requests.write_all(request.as_bytes()).map_err(|_| stopped)?;
-        // What a macro prints comes the same way.
+        // Whatever a macro prints is mixed with the replies, so other lines are skipped.
         let mut lines = (&mut self.replies).lines().map_while(Result::ok);
         let reply = |line: String| {
             let start = line.find(&format!("{{\"{what}\":"))?;
@@ -65,7 +66,7 @@ impl Server {
         input: &Source,
         arguments: Option<&Source>,
     ) -> Result<Source, String> {
-        let (package, folder) = (&caller.package, caller.package.manifest_path.parent());
+        let folder = caller.package.manifest_path.parent();
         let details = json!({
             "lib": library,
             "macro_name": name,
@@ -73,12 +74,7 @@ impl Server {
             "attributes": arguments.map(encode),
             "has_global_spans": { "def_site": MIXED_SITE, "call_site": CALL_SITE, "mixed_site": MIXED_SITE },
             "current_dir": folder,
-            "env": [
-                ["CARGO_MANIFEST_DIR", folder],
-                ["CARGO_PKG_NAME", package.name],
-                ["CARGO_PKG_VERSION", package.version],
-                ["CARGO_CRATE_NAME", caller.name],
-            ],
+            "env": Vec::from_iter(&caller.variables),
         });
         let (reply, mut output) = (self.ask("ExpandMacro", details)?, Source::empty(&input.path));
         match decode(&reply["Ok"], 0, &mut output) {

@@ -10,7 +10,7 @@ use crate::syntax::items::ImplHeader;
 pub enum When {
     Never,
     Always,
-    /// It is not worth working out before this `impl` of a trait is kept.
+    /// The condition is worked out only once this `impl` of a trait is kept.
     After(ItemId),
     /// At least one item of each list is kept.
     Kept(Vec<Vec<ItemId>>),
@@ -51,7 +51,7 @@ pub fn of(resolver: &Resolver, id: ItemId, keep: Keep) -> (ItemId, When) {
         }
         ItemKind::Opaque => match item.shape.call(source) {
             Some((path, _)) if is_inert(path.segments.last()) => When::Never,
-            // Its definition is out of sight, so it may make anything.
+            // The macro's definition is not known, so it may make anything.
             Some(_) => When::Always,
             None if has("impl") || is_found_by_linker(codebase, id) => When::Always,
             None => When::Never,
@@ -61,15 +61,15 @@ pub fn of(resolver: &Resolver, id: ItemId, keep: Keep) -> (ItemId, When) {
     (id, when)
 }
 
-/// Whether it is one of the standard types that libraries implement their traits for by the dozen,
-/// and that a program hardly has a value of unless it names them.
+/// Whether it is a standard type that libraries have many `impl`s for, and that a program seldom
+/// uses without naming it. Those `impl`s are kept only if the name appears.
 pub fn is_rare(name: &str) -> bool {
     ["Wrapping", "Saturating", "NonZero", "Atomic", "__m", "f32", "f64"]
         .iter()
         .any(|start| name.starts_with(start))
 }
 
-/// Whether a macro of the standard library makes nothing but what is reached by name.
+/// Whether a call of this standard macro can be left out unless something names what it declares.
 fn is_inert(name: Option<&String>) -> bool {
     const NAMES: [&str; 5] =
         ["thread_local", "compile_error", "assert", "assert_eq", "debug_assert"];
@@ -144,7 +144,7 @@ impl Marker<'_> {
         self.traits = traits;
     }
 
-    /// Whether an item is needed, and for the sake of which other one if that is known.
+    /// `Some` if the item is needed. It holds the item that needs it, if that is known.
     fn need(&self, id: ItemId, when: &When) -> Option<Option<ItemId>> {
         let item = &self.codebase.items[id];
         let last_kept = |lists: &[Vec<ItemId>]| {
@@ -159,7 +159,7 @@ impl Marker<'_> {
             When::Named(lists, _) if self.is_trait_in_hints(lists) => last_kept(&lists[..1]),
             When::Named(lists, names) => last_kept(lists)
                 .filter(|_| names.iter().all(|name| self.find_mention(name, None).is_some())),
-            // Its type is out of sight, so it may be that of any `Type::name`.
+            // The `impl`'s type is not known, so any `Type::name` may mean this member.
             When::Mentioned(lists)
                 if lists.is_empty() && self.mentions.contains_key(&item.name) =>
             {
@@ -191,8 +191,8 @@ impl Marker<'_> {
         })
     }
 
-    /// Keeps a trait in `module`'s scope, if one of its methods is mentioned there or they are
-    /// unknown. Says whether that is all that it can ever need.
+    /// Keeps a trait that is in `module`'s scope, if one of its methods is mentioned there or its
+    /// methods are unknown. Returns true if the trait need not be looked at again.
     fn keep_if_called(&mut self, module: ModuleId, found: &Found) -> bool {
         let codebase = self.codebase;
         let members = match found.target {

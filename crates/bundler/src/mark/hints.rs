@@ -7,10 +7,10 @@ use crate::syntax::items::ImplHeader;
 use crate::syntax::references::{self, Reference};
 use crate::syntax::{Words, is_primitive};
 
-/// Stands for any trait among the words of an `impl`.
+/// In an entry of [`Hints::impls`], matches any trait.
 const ANY_TRAIT: &str = "*";
 
-/// A way to answer a doubt about a draft.
+/// A way to keep more after a draft has failed.
 #[derive(Clone, Copy)]
 pub enum Step {
     KeepImpls,
@@ -19,7 +19,7 @@ pub enum Step {
     KeepAllWords,
 }
 
-/// Each keeps more than the one before, and is for when that one changed nothing.
+/// Each keeps more than the one before, and is tried if that one did not change the draft.
 pub const STEPS: [Step; 4] =
     [Step::KeepImpls, Step::KeepAllImplsOfTypes, Step::KeepNames, Step::KeepAllWords];
 
@@ -27,13 +27,13 @@ pub const STEPS: [Step; 4] =
 pub struct Hints {
     /// Whatever has one of these names is kept.
     pub names: Words,
-    /// If they are known, the `impl`s with functions that are needed, each as the words in its
-    /// trait and its type.
+    /// For a narrow file, the `impl`s that are needed. Each is given by the words in its trait and
+    /// its type.
     pub impls: Option<Vec<Words>>,
 }
 
 impl Hints {
-    /// Says whether the step applies. `subjects` are the traits and types that the doubt is about.
+    /// Returns whether the step applies. `subjects` are the traits and types that the errors name.
     pub fn take(&mut self, step: Step, names: &Words, subjects: &[Words]) -> bool {
         match (step, &mut self.impls) {
             (Step::KeepImpls, Some(impls)) => impls.extend_from_slice(subjects),
@@ -56,7 +56,8 @@ impl Hints {
             references::find(source, header.clone(), &codebase.crate_of(item.module).options);
         let Some(Reference::Path { path, .. }) = references.first() else { return false };
         let Some(name) = path.segments.last() else { return false };
-        // Marker traits would be asked for one at a time, and some of them change what code does.
+        // Marker traits always stay: each would cost a run of the compiler to find, and some change
+        // what code does without causing an error.
         let is_marker = item.members.is_empty()
             && !matches!(name.as_str(), "Eq" | "Error")
             && !name.ends_with("Iterator");

@@ -1,4 +1,4 @@
-//! What an `impl` is of, and what for.
+//! Finds the trait and the types that an `impl` is about.
 
 use crate::model::{ItemId, ItemKind};
 use crate::resolve::{Found, Namespace, Resolver, Target};
@@ -6,10 +6,11 @@ use crate::syntax::Span;
 use crate::syntax::items::ImplHeader;
 use crate::syntax::references::{self, Reference};
 
-/// Only an alias that names itself goes deeper.
+/// Ends the search in an alias that refers to itself.
 const DEEPEST_ALIAS: usize = 8;
 
-/// The inlined traits that an `impl` may be of, or none if it may be of any other.
+/// The inlined traits that an `impl` may implement. It is empty if the trait may be another one,
+/// such as the standard library's.
 pub fn traits(resolver: &Resolver, block: ItemId) -> Vec<ItemId> {
     let (item, source) = (&resolver.codebase.items[block], resolver.codebase.source(block));
     if !matches!(item.kind, ItemKind::Impl { is_inherent: false, .. }) {
@@ -42,7 +43,7 @@ pub fn subjects(resolver: &Resolver, id: ItemId) -> Vec<Vec<ItemId>> {
     types_in(resolver, id, header.subject, &header.parameters, 0)
 }
 
-/// An alias stands for the types in it, since they can be used without it.
+/// An alias is replaced by the types in it, since code can use those without naming the alias.
 fn types_in(
     resolver: &Resolver,
     id: ItemId,
@@ -52,7 +53,8 @@ fn types_in(
 ) -> Vec<Vec<ItemId>> {
     let (codebase, module) = (resolver.codebase, resolver.codebase.items[id].module);
     let (source, mut types) = (codebase.source(id), Vec::new());
-    // What `<A as B>::C` or `name!(…)` stands for need have nothing to do with the names in it.
+    // The names inside `<A as B>::C` or `name!(…)` say nothing about the resulting type, so they
+    // are skipped.
     let (mut opened, mut hidden) = (Vec::new(), Vec::new());
     for at in span.clone() {
         match source.at(at) {

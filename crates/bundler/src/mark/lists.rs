@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 /// Checking a list takes time by the square of its length.
 const LONGEST: usize = 256;
 
-/// A list that may lose any of its entries but the last one left.
+/// A list from which entries may be removed, as long as one remains.
 pub struct List {
     call: ItemId,
     /// The item whose text has it: the call, or the macro whose template has the call.
@@ -22,7 +22,8 @@ pub struct Lists {
     all: Vec<List>,
     /// For each item that an entry makes, the list and the entry.
     makers: HashMap<ItemId, (usize, usize)>,
-    /// By the holder and the entry's start, which calls from one template share.
+    /// The kept entries, by their holder and their first token. Calls that one template makes share
+    /// their entries.
     kept: HashSet<(ItemId, usize)>,
 }
 
@@ -38,8 +39,8 @@ impl Lists {
         for (file, items) in by_file {
             let made = &codebase.expansions[&file];
             for (index, run) in made.runs.iter().enumerate() {
-                if !made.runs[..index].iter().any(|earlier| earlier.turns == run.turns) {
-                    lists.add(codebase, made, &run.turns, &items);
+                if !made.runs[..index].iter().any(|earlier| earlier.iterations == run.iterations) {
+                    lists.add(codebase, made, &run.iterations, &items);
                 }
             }
         }
@@ -50,42 +51,42 @@ impl Lists {
         &mut self,
         codebase: &Codebase,
         made: &Expansion,
-        turns: &[Span],
+        iterations: &[Span],
         items: &[ItemId],
     ) -> Option<()> {
         let (call, source) = (&codebase.items[made.call], codebase.source(made.call));
-        let runs = || made.runs.iter().filter(|run| run.turns == turns);
+        let runs = || made.runs.iter().filter(|run| run.iterations == iterations);
         let spans = || items.iter().map(|&id| &codebase.items[id].shape.span);
         let is_items = |output: &Span| {
             spans().any(|span| span.start == output.start)
                 && spans().any(|span| span.end == output.end)
         };
         let arguments = source.inside(call.shape.call(source)?.1);
-        let keeps_rule = |turn: &Span| {
+        let keeps_rule = |iteration: &Span| {
             let others = [
-                arguments.start..turns[0].start,
-                turn.clone(),
-                turns[turns.len() - 1].end..arguments.end,
+                arguments.start..iterations[0].start,
+                iteration.clone(),
+                iterations[iterations.len() - 1].end..arguments.end,
             ];
             codebase.definition(made.definition).rule_for(source, others.into_iter().flatten())
                 == Some(made.rule)
         };
-        let is_separable = (2..=LONGEST).contains(&turns.len())
+        let is_separable = (2..=LONGEST).contains(&iterations.len())
             && matches!(&call.kind, ItemKind::Call(call) if call.bodies.len() == 1)
             && runs().all(|run| run.is_alone && run.outputs.iter().all(is_items))
-            && (made.rule == 0 || turns.iter().all(keeps_rule));
+            && (made.rule == 0 || iterations.iter().all(keeps_rule));
         if !is_separable {
             return None;
         }
 
         let (holder, entries) = match codebase.template_of(made.call) {
-            None => (made.call, turns.to_vec()),
+            None => (made.call, iterations.to_vec()),
             Some(outer) => {
                 let place = |at: usize| Some(source.trace(at)).filter(|trace| !trace.is_argument);
-                let entry = |turn: &Span| {
-                    Some(place(turn.start)?.template..place(turn.end - 1)?.template + 1)
+                let entry = |iteration: &Span| {
+                    Some(place(iteration.start)?.template..place(iteration.end - 1)?.template + 1)
                 };
-                let entries: Vec<Span> = turns.iter().map(entry).collect::<Option<_>>()?;
+                let entries: Vec<Span> = iterations.iter().map(entry).collect::<Option<_>>()?;
                 let template = codebase.source(outer.definition);
                 let is_plain = (entries[0].start..entries[entries.len() - 1].end)
                     .all(|at| template.at(at) != "$");
@@ -115,7 +116,7 @@ impl Lists {
 }
 
 impl Marker<'_> {
-    /// Whether an item comes from an entry that its list can do without, so far.
+    /// Whether an item comes from a list entry that nothing has needed yet.
     pub(super) fn is_from_unused_entry(&self, item: ItemId) -> bool {
         self.lists.makers.get(&item).is_some_and(|&(list, entry)| {
             let list = &self.lists.all[list];
@@ -131,7 +132,7 @@ impl Marker<'_> {
             let (entries, is_kept) =
                 (&list.entries, |entry: usize| self.lists.is_kept(list, entry));
             let last = (0..entries.len()).rfind(|&entry| is_kept(entry)).unwrap_or(0);
-            // Each goes with one separator.
+            // Each unused entry is removed together with one separator.
             let unused =
                 (0..entries.len()).filter(|&entry| !is_kept(entry)).map(|entry| {
                     match entry < last {

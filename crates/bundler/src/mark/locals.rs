@@ -9,7 +9,7 @@ use crate::syntax::imports::{Import, Path};
 use crate::syntax::references::{self, Reference};
 use std::collections::HashSet;
 
-/// What the blocks of one item declare, taken to hold for all of it.
+/// What the blocks of one item declare. For simplicity it counts as in scope in the whole item.
 #[derive(Default)]
 pub struct Locals {
     imports: Vec<Import>,
@@ -76,7 +76,8 @@ impl Marker<'_> {
         }
         let resolve = |(index, path): (usize, &Path)| {
             let mut found = self.resolver.path(code.module, path, namespace);
-            // A name need not come from a glob, so it is no sign that a refused crate is used.
+            // Any name might come from a glob import, so that alone does not show that a refused
+            // crate is used.
             found.retain(|found| index == 0 || !matches!(found.target, Target::Refused(_)));
             found
         };

@@ -10,12 +10,13 @@ use crate::syntax::macros::Expanded;
 use crate::syntax::references::Usage;
 use crate::syntax::{Kind, Source};
 
-/// Past either, a macro's whole definition is read in place of its expansion.
+/// Beyond either limit, a macro's whole definition is scanned in place of its expansion.
 const DEEPEST: usize = 128;
 const MOST_TOKENS: usize = 4_000_000;
 
 impl Marker<'_> {
-    /// For a call among items, whose expansion is items of its own.
+    /// Keeps the macro of a call that stands among items. What the call makes is marked item by
+    /// item.
     pub(super) fn keep_called(&mut self, code: Code, call: &Call) {
         let (codebase, shape) = (self.codebase, &self.codebase.items[code.item].shape);
         if let Some((path, _)) = shape.call(code.source) {
@@ -94,7 +95,7 @@ impl Marker<'_> {
         is_expanded
     }
 
-    /// A file that cannot be read is for the printer to report.
+    /// Scans the file of an `include!`. If it cannot be read, the printer reports that later.
     fn scan_included(&mut self, code: Code, name: usize) {
         if let Some(name) = self.codebase.crate_of(code.module).constant_string(code.source, name)
             && let Ok(source) = &Source::read(&code.source.path.with_file_name(name))

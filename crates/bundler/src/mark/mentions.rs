@@ -1,4 +1,5 @@
-//! Notes the names of methods and other things that only types would let one follow.
+//! Records the names of methods and associated items, which cannot be resolved without knowing
+//! types.
 
 use super::scan::Code;
 use super::{Marker, conditions};
@@ -15,7 +16,7 @@ impl Marker<'_> {
         self.mention_in_scope(module, name);
     }
 
-    /// Such a mention can be of a trait's method only if the trait is in scope.
+    /// Records a name that can mean a trait's method only if that trait is in the module's scope.
     fn mention_in_scope(&mut self, module: ModuleId, name: &str) {
         let modules = self.mentions.entry(name.to_string()).or_default();
         if let Entry::Vacant(entry) = modules.entry(module) {
@@ -24,7 +25,8 @@ impl Marker<'_> {
         }
     }
 
-    /// Notes the last name of a longer path, for the types that the rest of it may stand for.
+    /// Records the `name` of a path like `Type::name`, for each type that the path's start may
+    /// mean.
     pub(super) fn mention_through(&mut self, module: ModuleId, path: &Path, found: &[Found]) {
         const STANDARD: &str =
             "Box Option Result String Vec Default From Into IntoIterator Iterator Clone";
@@ -53,7 +55,8 @@ impl Marker<'_> {
                     }
                     _ => self.mention(module, name),
                 },
-                // An import that leads to nothing in sight is taken for the standard library's too.
+                // An unresolved import also has this target, so check that the path really starts
+                // at `std`.
                 Target::Standard if found.via.iter().all(|&import| self.is_standard(import)) => {
                     self.mention_in_scope(module, name)
                 }
@@ -114,7 +117,8 @@ impl Marker<'_> {
         self.kept_by_name.extend(span.filter(follows_splice).map(|at| source.at(at).to_string()));
     }
 
-    /// Whether a name is mentioned, of any type or in one module, and by which item if that is known.
+    /// `Some` if the name is mentioned in `module`, or with no module on an unknown type. It holds
+    /// the item that mentions it, if that is known.
     pub(super) fn find_mention(
         &self,
         name: &str,

@@ -2,8 +2,9 @@
 //!
 //! Most items are reached by a path (`scan`), perhaps one that a macro writes (`macros`). The rest
 //! are never named, and are kept on a condition (`conditions`): an `impl` when its trait and type
-//! are kept, a method when there are `mentions` of its name. What one call of a macro needs, every kept call
-//! of it makes (`templates`, `lists`). Names that Cargo gave for free become imports (`needs`).
+//! are kept, a method when there are `mentions` of its name. A macro's definition loses the items
+//! that no call needs (`templates`), and a call loses unused arguments (`lists`). Crates and macros
+//! that were in scope without an import get one (`needs`).
 
 mod conditions;
 mod hints;
@@ -41,14 +42,14 @@ pub struct Marks {
     pub crates: BTreeSet<CrateId>,
     pub needs: BTreeMap<ModuleId, BTreeSet<ExtraImport>>,
     pub macros: HashMap<ItemId, MacroUse>,
-    /// The parts of macros and of their calls that make only what nobody needs.
+    /// The parts of macros' definitions and calls that produce only unused items.
     pub unused: HashMap<ItemId, Vec<Span>>,
 }
 
 #[derive(Default)]
 pub struct MacroUse {
     pub callers: BTreeSet<CrateId>,
-    /// The rules that some call takes, and whether it needs all that the rule makes.
+    /// The rules that some call matches, each with whether all of its output is needed.
     pub rules: BTreeMap<usize, bool>,
 }
 
@@ -58,27 +59,29 @@ struct Marker<'a> {
     marks: Marks,
     /// Kept items that have yet to be scanned, the nearest to the user's code first.
     pending: VecDeque<ItemId>,
-    /// The item that is being looked at, and the one for whose sake each was kept.
+    /// The item that is being scanned, and for each kept item the one that led to it. They give a
+    /// refusal its chain of callers.
     cause: Option<ItemId>,
     causes: HashMap<ItemId, ItemId>,
     /// The first crate that was reached and cannot be inlined, and the item that reached it.
     refused: Option<(CrateId, Refusal, Option<ItemId>)>,
     /// For each method name, the modules that mention it and an item there that does.
     mentions: HashMap<String, BTreeMap<ModuleId, Option<ItemId>>>,
-    /// Those that are mentioned of a type that is not known, as in `x.name()` or `T::name`.
+    /// The names that are used on a value or type that is not known, as in `x.name()` or `T::name`.
     general_mentions: HashMap<String, Option<ItemId>>,
-    /// Those that are mentioned as `Type::name`.
+    /// The names that are used as `Type::name`, with that type.
     associated: HashMap<(ItemId, String), Option<ItemId>>,
-    /// Names that may be used in a way that cannot be followed.
+    /// Every item with one of these names is kept, since their uses cannot be resolved.
     kept_by_name: BTreeSet<String>,
-    /// For each module with kept code, what may be a trait in its scope.
+    /// For each module with kept code, the names in its scope that may be traits.
     traits: BTreeMap<ModuleId, Vec<Found>>,
     /// Traits used as bounds, whose methods can be called with no import.
     bounds: BTreeSet<ItemId>,
     locals: HashMap<ItemId, locals::Locals>,
     /// The imports among the statements of each `const _`.
     scopes: HashMap<ItemId, Vec<Import>>,
-    /// The macros that were read without being expanded, and for which item.
+    /// The macros whose definitions were scanned in place of an expansion, each with the calling
+    /// item.
     unexpanded: HashSet<(ItemId, ItemId)>,
     /// How many tokens the expansions have made.
     expanded_tokens: usize,
@@ -182,7 +185,7 @@ impl Marker<'_> {
         self.refused.get_or_insert((id, refusal, self.cause));
     }
 
-    /// Keeps what a path leads to and through.
+    /// Keeps what a path names, and the imports that it goes through.
     fn keep_found(&mut self, found: &Found) {
         if self.resolver.is_procedural(found) {
             return;

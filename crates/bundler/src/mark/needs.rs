@@ -1,4 +1,5 @@
-//! The imports that a module needs in the bundle, for names that it used to get for free.
+//! The imports that a module needs in the bundle, for names that were in scope without one under
+//! Cargo.
 
 use super::Marker;
 use crate::model::{CrateId, ItemId, ModuleId, USER};
@@ -31,13 +32,18 @@ impl Marker<'_> {
         self.marks.needs.entry(module).or_default().insert(need);
     }
 
-    /// A crate could be named from anywhere, but its module in the bundle has to be imported.
+    /// Under Cargo a crate's name is in scope everywhere, but its module in the bundle has to be
+    /// imported.
     pub(super) fn provide_head(&mut self, module: ModuleId, path: &Path) {
-        let (codebase, name) = (self.codebase, path.head());
-        self.provide_prelude_trait(module, name);
-        if path.is_global || path.segments.len() == 1 {
-            return;
+        self.provide_prelude_trait(module, path.head());
+        if !path.is_global && path.segments.len() > 1 {
+            self.provide_crate(module, path.head());
         }
+    }
+
+    /// Does nothing if `name` is not a crate's there.
+    pub(super) fn provide_crate(&mut self, module: ModuleId, name: &str) {
+        let codebase = self.codebase;
         match self.resolver.head(module, name, false) {
             Head::Crate(id) if self.marks.crates.contains(&id) => {
                 let library = &codebase.crates[id];

@@ -36,7 +36,8 @@ impl Marker<'_> {
                     self.keep_named_crate(module, &import.path);
                 }
                 found.iter().for_each(|found| self.keep_found(found));
-                // Its type is then named without its own name.
+                // Code may now use the type by its new name alone, so the old name counts as
+                // mentioned.
                 if let Some(last) = import.path.segments.last().filter(|_| import.rename.is_some())
                 {
                     self.mention(module, last);
@@ -143,8 +144,8 @@ impl Marker<'_> {
         code.depth == 0 && position == self.codebase.items[code.item].shape.keyword + 1
     }
 
-    /// A path into a crate uses it even if it leads to nothing in sight, so that the compiler
-    /// complains of the true cause and not of a missing crate.
+    /// Keeps the crate that a path starts with, even if the rest of the path cannot be resolved.
+    /// The compiler then reports the misspelt name, and not a missing crate.
     pub(super) fn keep_named_crate(&mut self, module: ModuleId, path: &Path) {
         if path.segments.len() > 1
             && let Head::Crate(id) = self.resolver.head(module, path.head(), path.is_global)
@@ -170,6 +171,13 @@ impl Marker<'_> {
                 _ => vec![found],
             };
             self.bring_into_scope(module, traits);
+        }
+        // An import that a macro starts with its argument cannot be edited, so the crate that it
+        // names has to be in scope.
+        let trace = |at: usize| code.source.trace(at);
+        let (head, keyword) = (trace(import.head.start), trace(import.keyword));
+        if head.is_argument && head.template != keyword.template {
+            self.provide_crate(module, import.path.head());
         }
     }
 

@@ -15,7 +15,7 @@ impl Marker<'_> {
         Some((template.definition, self.codebase.source(id).trace(keyword).template))
     }
 
-    /// Whether an item comes from a rule that some call needs all of.
+    /// Whether an item comes from a rule that must stay whole.
     pub(super) fn is_in_whole_rule(&self, id: ItemId) -> bool {
         self.codebase.template_of(id).is_some_and(|made| {
             let usage = self.marks.macros.get(&made.definition);
@@ -37,7 +37,7 @@ impl Marker<'_> {
         self.sites.extend(self.site_of(id));
     }
 
-    /// Whether the compiler will make an item from a kept call, be it needed or not.
+    /// Whether a kept macro call makes this item even though nothing needs it.
     pub(super) fn is_made_anyway(&self, id: ItemId) -> bool {
         let item = &self.codebase.items[id];
         item.parent.is_some_and(|parent| self.is_kept(parent))

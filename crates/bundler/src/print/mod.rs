@@ -1,5 +1,7 @@
 //! Puts the file together: the `user`'s code, the licence `notices`, and each `library`.
 
+mod draft;
+mod layout;
 mod library;
 mod minify;
 mod names;
@@ -9,25 +11,15 @@ mod rewrite;
 mod text;
 mod user;
 
+pub use draft::{Draft, FILE_NAME};
+
 use crate::error::Result;
 use crate::mark::Marks;
-use crate::model::{CrateId, USER};
+use crate::model::{Crate, CrateId, USER};
 use crate::resolve::Resolver;
 use crate::syntax::Source;
 use crate::syntax::attributes::MACHINES;
 use std::collections::BTreeSet;
-use text::Text;
-
-#[derive(Clone)]
-pub struct Draft {
-    pub file: Text,
-    /// Each inlined crate and its size, in the order in which they end the text.
-    pub crates: Vec<(CrateId, usize)>,
-    /// The judge's own crates that it uses.
-    pub provided: Vec<CrateId>,
-    /// The solution's own licence comments, and the libraries' notices.
-    pub notices: Vec<String>,
-}
 
 /// What every part of the printer works from.
 pub struct Context<'a> {
@@ -35,6 +27,14 @@ pub struct Context<'a> {
     pub marks: &'a Marks,
     pub newest_edition: u16,
     pub is_narrow: bool,
+    /// Whether the libraries given by path are minified, as published ones always are.
+    pub minify: bool,
+}
+
+impl Context<'_> {
+    fn is_readable(&self, library: &Crate) -> bool {
+        !self.minify && library.package.source.is_none()
+    }
 }
 
 pub fn print(context: &Context) -> Result<Draft> {
@@ -42,7 +42,10 @@ pub fn print(context: &Context) -> Result<Draft> {
     let libraries = context.marks.crates.iter().filter(|&&id| id != USER);
     let (mut provided, mut inlined): (Vec<CrateId>, Vec<CrateId>) =
         libraries.partition(|&&id| codebase.crates[id].is_provided);
-    inlined.sort_by_key(|&id| &codebase.crates[id].alias);
+    // The user's own libraries come before the published ones.
+    inlined.sort_by_key(|&id| {
+        (codebase.crates[id].package.source.is_some(), &codebase.crates[id].alias)
+    });
     // What a procedural macro writes may name any of them.
     if provided.iter().any(|&id| codebase.crates[id].is_procedural) {
         let callers = inlined.iter().chain([&USER]);
@@ -72,22 +75,12 @@ pub fn print(context: &Context) -> Result<Draft> {
             machines.collect::<Vec<_>>().join(", ")
         ));
     }
+    let has_readable_library = inlined.iter().any(|&id| context.is_readable(&codebase.crates[id]));
     let mut crates = Vec::new();
     for id in inlined {
         let module = library::print(context, id)?;
         crates.push((id, module.text.len()));
         file.append(module);
     }
-    Ok(Draft { file, crates, provided, notices })
-}
-
-impl Draft {
-    /// The position in `crates` of the library that holds a byte.
-    pub fn library_at(&self, byte: usize) -> Option<usize> {
-        let mut start = self.file.text.len();
-        self.crates.iter().rposition(|(_, size)| {
-            start -= size;
-            (start..start + size).contains(&byte)
-        })
-    }
+    Ok(Draft { file, crates, provided, notices, warnings: Vec::new(), has_readable_library })
 }

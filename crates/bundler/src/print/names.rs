@@ -11,7 +11,8 @@ pub fn crate_path(codebase: &Codebase, id: CrateId) -> String {
     }
 }
 
-/// The name of a shared macro. They all land in the bundle's root, so each must be unique.
+/// The name of a shared macro. `#[macro_export]` puts them all in the bundle's root, so each must
+/// be unique.
 pub fn shared_name(codebase: &Codebase, id: ItemId) -> String {
     let (item, owner) = (&codebase.items[id], codebase.owner(id));
     let name = format!("__{}_{}", codebase.crates[owner].alias, item.name);

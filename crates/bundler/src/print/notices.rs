@@ -2,6 +2,7 @@
 
 use crate::model::Crate;
 use crate::syntax::Source;
+use crate::syntax::comments::{self, Comment};
 use std::fs;
 use std::path::PathBuf;
 
@@ -53,29 +54,24 @@ pub fn comment(notices: &[String]) -> String {
     lines.collect::<String>() + "\n"
 }
 
-/// The licence notices among a file's comments, without the comments' markers.
-pub fn in_comments(source: &Source) -> Vec<String> {
-    let gaps = (0..=source.all().end).map(|position| source.gap_before(position));
-    let is_notice = |comment: &String| {
-        let lowercase = comment.to_lowercase();
-        SIGNS.iter().any(|sign| lowercase.contains(sign))
-    };
-    gaps.flat_map(comments).filter(is_notice).collect()
+pub fn is_notice(comment: &str) -> bool {
+    let lowercase = comment.to_lowercase();
+    SIGNS.iter().any(|sign| lowercase.contains(sign))
 }
 
-/// The comments between two tokens. Those with no blank line between them count as one.
-fn comments(gap: &str) -> Vec<String> {
-    let (mut comments, mut lines, mut is_in_block) = (Vec::new(), Vec::new(), false);
-    for line in gap.lines().map(str::trim).chain([""]) {
-        is_in_block |= line.starts_with("/*");
-        if is_in_block || !line.is_empty() {
-            lines.push(line.trim_end_matches("*/").trim_start_matches(['/', '*', '!']).trim());
-        } else if !lines.is_empty() {
-            comments.push(std::mem::take(&mut lines).join("\n").trim().to_string());
+/// The licence notices among a file's comments, without the comments' markers. Comments with no
+/// blank line between them count as one.
+pub fn in_comments(source: &Source) -> Vec<String> {
+    let mut notices = Vec::new();
+    for position in 0..=source.all().end {
+        let (comments, _) = comments::split(source.gap_before(position));
+        for run in comments.chunk_by(|_, next| comments::line_breaks(next.space) < 2) {
+            let lines = Vec::from_iter(run.iter().flat_map(Comment::content));
+            notices.push(lines.join("\n").trim().to_string());
         }
-        is_in_block &= !line.contains("*/");
     }
-    comments
+    notices.retain(|text| is_notice(text));
+    notices
 }
 
 fn credit(library: &Crate) -> String {

@@ -19,7 +19,8 @@ impl Rewriter<'_> {
         matches!(self.kind(), Some(ItemKind::Macro { is_exported: true, .. }))
     }
 
-    /// A library's `pub(crate)` must not open anything to the rest of the bundle.
+    /// Narrows a library's `pub(crate)` to its own module. Otherwise it would mean the whole
+    /// bundle, and could change which method a call picks.
     pub(super) fn edit_visibility(&self, position: usize) -> Option<Edit> {
         let (codebase, span) = (self.resolver.codebase, position..position + 4);
         let words = span.clone().map(|at| self.source.at(at));
@@ -27,7 +28,7 @@ impl Rewriter<'_> {
         {
             return None;
         }
-        // A macro may put it in any module.
+        // Inside a macro or a nested module, the item's own module is not known.
         let is_in_place =
             !matches!(self.kind()?, ItemKind::Macro { .. } | ItemKind::Call(_) | ItemKind::Opaque)
                 && !(codebase.items[self.item?].shape.keyword..position)
@@ -37,7 +38,7 @@ impl Rewriter<'_> {
                 USER => return None,
                 caller => format!("pub(in {})", crate_path(codebase, caller)),
             },
-            None if is_in_place => " ".to_string(),
+            None if is_in_place => return Some(Edit::delete_with_blanks(self.source, span)),
             Some(parent) if is_in_place && parent == self.owner.root => "pub(super)".to_string(),
             _ => format!("pub(in {})", self.own_path()),
         };
@@ -113,8 +114,8 @@ impl Rewriter<'_> {
         if path.head() == "$crate" || !self.is_exported_macro() {
             return (!self.is_user).then(|| self.own_path());
         }
-        // In an exported macro a bare `crate` is the caller's. Among several callers the library
-        // itself is the one that counts, if the path means anything there.
+        // In an exported macro a bare `crate` means the caller's crate. With several callers, it is
+        // taken as the library's if the path exists there.
         match self.only_caller() {
             _ if self.is_user => None,
             Some(caller) => Some(crate_path(self.resolver.codebase, caller)),

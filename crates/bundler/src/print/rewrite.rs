@@ -5,7 +5,7 @@ use super::text::Text;
 use crate::error::{Result, at};
 use crate::model::{Body, Crate, CrateId, ItemId, ItemKind, ModuleId, USER};
 use crate::resolve::Resolver;
-use crate::syntax::attributes::{self, Condition, Options};
+use crate::syntax::attributes::{self, Condition};
 use crate::syntax::edit::Edit;
 use crate::syntax::items::{Shape, disabled_until};
 use crate::syntax::references::{self, Reference};
@@ -35,8 +35,8 @@ pub struct Rewriter<'a> {
     pub(super) module: ModuleId,
     pub(super) source: &'a Source,
     pub(super) owner: &'a Crate,
-    /// What decides its `cfg`s.
-    options: &'a Options,
+    /// The crate whose build decides `cfg` and `env!`. For a macro that is its caller.
+    compiled_in: &'a Crate,
     pub(super) is_user: bool,
     /// The item that the code belongs to.
     pub(super) item: Option<ItemId>,
@@ -52,7 +52,7 @@ impl<'a> Rewriter<'a> {
             module,
             source,
             owner,
-            options: &owner.options,
+            compiled_in: owner,
             is_user,
             item: None,
         }
@@ -66,7 +66,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn called_from(self, caller: CrateId) -> Self {
-        Rewriter { options: &self.resolver.codebase.crates[caller].options, ..self }
+        Rewriter { compiled_in: &self.resolver.codebase.crates[caller], ..self }
     }
 
     /// An item's own `cfg` attributes, as far as they are left to the judge.
@@ -79,12 +79,12 @@ impl<'a> Rewriter<'a> {
         Ok(conditions)
     }
 
-    /// The same, with those of all that is around it.
+    /// The same, with those of the modules, blocks and calls around it.
     pub fn all_conditions(context: &Context, item: ItemId) -> Result<String> {
         context.resolver.codebase.ancestors(item).map(|id| Self::conditions(context, id)).collect()
     }
 
-    /// Those under which a call makes this one of its bodies.
+    /// The `cfg` attributes under which a call expands to this one of its bodies.
     pub fn conditions_of_body(context: &Context, call: ItemId, body: &Body) -> Result<String> {
         let (codebase, own) = (context.resolver.codebase, Self::conditions(context, call)?);
         match (&codebase.items[call].kind, codebase.expansions.get(&body.file)) {
@@ -95,7 +95,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// A part of the item, after `more` edits besides the usual ones.
+    /// The text of a part of the item, with the usual edits and those in `more`.
     pub fn text(&self, span: Span, mut more: Vec<Edit>) -> Result<Text> {
         let (codebase, mut text) = (self.resolver.codebase, Text::default());
         let is_inside = |edit: &Edit| {
@@ -109,11 +109,14 @@ impl<'a> Rewriter<'a> {
             text.copy(codebase, codebase.items[item].file, self.source.bytes(span), &mut edits);
         }
         // What is left of it may end in a line comment.
-        text.write("\n");
+        if text.text.rsplit('\n').next().is_some_and(|line| line.contains("//")) {
+            text.write("\n");
+        }
         Ok(text)
     }
 
-    /// In no order. Of two that overlap, only the one that starts first is to be applied.
+    /// The edits for a part of the source, in no order. Of two that overlap, only the one that
+    /// starts first is applied.
     pub fn edits(&self, span: Span) -> Result<Vec<Edit>> {
         let whole =
             self.item.map_or(0..0, |item| self.resolver.codebase.items[item].shape.span.clone());
@@ -139,6 +142,7 @@ impl<'a> Rewriter<'a> {
             let is_matched = position < arguments_end;
             if is_matched
                 && !self.is_user
+                && !self.context.is_readable(self.owner)
                 && let Some(next) = self.empty_docs(position, &mut edits)
             {
                 position = next;
@@ -149,7 +153,7 @@ impl<'a> Rewriter<'a> {
                 position += 1;
             }
         }
-        for reference in references::find(self.source, span, self.options) {
+        for reference in references::find(self.source, span, &self.compiled_in.options) {
             match reference {
                 Reference::Import(import) => edits.extend(self.edit_import(&import)),
                 Reference::Path { path, span, usage } if !span.is_empty() => {
@@ -165,8 +169,8 @@ impl<'a> Rewriter<'a> {
         self.item.map(|item| &self.resolver.codebase.items[item].kind)
     }
 
-    /// A macro may insist on docs among its arguments, so there they lose only their text. Returns
-    /// the position after a `#[doc]` that starts here.
+    /// Empties the doc comments among a macro's arguments. They cannot be removed, since the
+    /// macro's rule may require them. Returns the position after a `#[doc]` that starts here.
     fn empty_docs(&self, position: usize, edits: &mut Vec<Edit>) -> Option<usize> {
         const EMPTY: &str = " #[doc=\"\"]";
         let source = self.source;
@@ -215,11 +219,17 @@ impl<'a> Rewriter<'a> {
         };
         Ok(match source.at(position) {
             "cfg" if arguments.clone().any(|at| source.at(at).starts_with('$')) => None,
-            "cfg" => match Condition::evaluate(source, arguments, self.options) {
+            "cfg" => match Condition::evaluate(source, arguments, &self.compiled_in.options) {
                 Condition::Known(value) => Some(value.to_string()),
                 Condition::Open(text) => Some(format!("cfg!({text})")),
             },
-            "env" => self.owner.constant_string(source, position).map(|value| format!("{value:?}")),
+            "env" => {
+                self.compiled_in.constant_string(source, position).map(|value| format!("{value:?}"))
+            }
+            "option_env" if let Some(name) = source.string(arguments.start) => {
+                let value = self.compiled_in.carried_variable("option_env", &name);
+                value.map(|value| format!("::std::option::Option::Some({value:?})"))
+            }
             "include_str" if let Some(path) = file() => {
                 Some(format!("{:?}", fs::read_to_string(&path).map_err(at(&path))?))
             }
@@ -242,7 +252,7 @@ impl<'a> Rewriter<'a> {
         is_matched: bool,
         edits: &mut Vec<Edit>,
     ) -> usize {
-        let (source, options) = (self.source, self.options);
+        let (source, options) = (self.source, &self.compiled_in.options);
         if let Some(end) = disabled_until(source, start, options)
             && (!is_matched || source.at(Shape::at(source, start).keyword) == "mod")
         {
@@ -284,7 +294,8 @@ impl<'a> Rewriter<'a> {
                     Condition::Open(text) => Edit::replace(source, condition.clone(), text),
                 })
             }
-            // The user's own strictness must not fall on the libraries, nor on an older compiler.
+            // The user's `#![deny]` would apply to the inlined libraries too, and to the lints of
+            // the judge's compiler.
             ("deny" | "forbid", _) if bracket > start + 1 => {
                 edits.push(Edit::replace(source, content.start..content.start + 1, "warn"))
             }

@@ -4,7 +4,7 @@ use crate::model::{Codebase, FileId};
 use crate::syntax::edit::{self, Edit, Piece};
 use std::ops::Range;
 
-/// From `start` on, the text is that of `file` from `byte` on, give or take what was edited.
+/// Says that the text at `start` was copied from `file` at `byte`.
 #[derive(Clone, Copy)]
 pub struct Origin {
     pub start: usize,

@@ -122,7 +122,8 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// It becomes a `use`, or nothing where the library's module has that very name.
+    /// Turns an `extern crate` into a `use`, or removes it if the library's module already has that
+    /// name.
     fn extern_crate(&self, id: ItemId, import: &Import) -> Result<Edit> {
         let (codebase, user) = (self.codebase, &self.codebase.crates[USER]);
         let (item, source) = (&codebase.items[id], codebase.source(id));

@@ -1,63 +1,100 @@
 //! Runs a compiler on a draft, and traces its errors back to the original files.
 
-use super::{Mismatch, fixes};
+use super::advice::{self, Advice};
+use super::fixes::{self, is_in_draft};
 use crate::error::{Error, Result, at};
-use crate::model::Codebase;
-use crate::print::Draft;
+use crate::model::{Codebase, USER};
+use crate::print::{Draft, FILE_NAME};
 use crate::syntax::{INTEGERS, Words, words};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-const FILE: &str = "main.rs";
-const MOST_MENDS: usize = 3;
+/// Fixing one error may uncover another.
+const MOST_FIX_ROUNDS: usize = 3;
 const MOST_ERRORS_SHOWN: usize = 5;
 
+/// How a draft differs from Cargo's build: it does not compile, or it has other functions.
+pub struct Mismatch {
+    pub error: Error,
+    /// The names that the error is about.
+    pub names: Words,
+    /// For each compile error or missing function, the traits and types that it is about.
+    pub subjects: Vec<Words>,
+    /// What to say if the edition turns out to be the cause.
+    pub advice: Option<Advice>,
+}
+
+impl Mismatch {
+    pub fn blame_edition(&mut self) {
+        if let (Error::DoesNotCompile(message), Some(advice)) = (&mut self.error, &self.advice) {
+            *message += &format!("\n{}", advice.text);
+        }
+    }
+}
+
 pub struct Compiler<'a> {
-    pub command: &'a dyn Fn() -> Command,
+    pub rustc: PathBuf,
+    pub flags: Vec<String>,
+    /// Those with no value are removed from the environment.
+    pub variables: Vec<(String, Option<String>)>,
+    /// It decides which toolchain rustup picks.
+    pub working_folder: PathBuf,
     pub edition: u16,
-    pub folder: &'a Path,
+    /// For the file and what is made of it.
+    pub folder: PathBuf,
     pub codebase: &'a Codebase,
 }
 
 impl Compiler<'_> {
-    /// Mends the draft if need be, and returns the executable.
+    /// Returns the executable. The draft's libraries get the fixes that the compiler is sure of.
     pub fn compile(&self, draft: &mut Draft) -> Result<Result<PathBuf, Mismatch>> {
-        let mut diagnostics = self.run(&draft.file.text)?;
-        for _ in 0..MOST_MENDS {
-            if !fixes::libraries(self.codebase, draft, &diagnostics) {
+        let errors_in = |draft: &Draft| -> Result<Vec<Diagnostic>> {
+            Ok(self.run(&draft.file.text)?.into_iter().filter(is_placed_error).collect())
+        };
+        let mut errors = errors_in(draft)?;
+        for _ in 0..MOST_FIX_ROUNDS {
+            let edits = fixes::for_libraries(draft, &errors);
+            if edits.is_empty() {
                 break;
             }
-            diagnostics = self.run(&draft.file.text)?;
+            draft.apply(edits);
+            errors = errors_in(draft)?;
         }
-        diagnostics.retain(is_placed_error);
-        if diagnostics.is_empty() {
-            return Ok(Ok(self.folder.join("main")));
-        }
+        let Some(first) = errors.first() else { return Ok(Ok(self.folder.join("main"))) };
 
-        let mut list: Vec<_> =
-            diagnostics.iter().map(|error| self.describe(error, draft)).collect();
+        let mut list: Vec<_> = errors.iter().map(|error| self.describe(error, draft)).collect();
         list.dedup();
         list.truncate(MOST_ERRORS_SHOWN);
         let heading = format!("the file does not compile in edition {}", self.edition);
-        let error = Error::DoesNotCompile(format!("{heading}:\n{}", list.join("\n")));
-        let names = diagnostics.iter().flat_map(|error| quoted(&error.message)).collect();
-        Ok(Err(Mismatch { error, names, subjects: diagnostics.iter().map(subject).collect() }))
+        Ok(Err(Mismatch {
+            error: Error::DoesNotCompile(format!("{heading}:\n{}", list.join("\n"))),
+            names: errors.iter().flat_map(|error| quoted(&error.message)).collect(),
+            subjects: errors.iter().map(subject).collect(),
+            advice: advice::for_error(self.codebase, draft, first, self.edition),
+        }))
     }
 
-    /// What the compiler says, which includes an error with a place unless it succeeds.
-    fn run(&self, text: &str) -> Result<Vec<Diagnostic>> {
-        let Compiler { edition, folder, .. } = *self;
-        let folder = std::path::absolute(folder).map_err(at(folder))?;
+    /// What the compiler says. Unless it succeeds, that includes an error with a place.
+    pub fn run(&self, text: &str) -> Result<Vec<Diagnostic>> {
+        let edition = self.edition;
+        let folder = std::path::absolute(&self.folder).map_err(at(&self.folder))?;
         fs::create_dir_all(&folder)
-            .and_then(|()| fs::write(folder.join(FILE), text))
+            .and_then(|()| fs::write(folder.join(FILE_NAME), text))
             .map_err(at(&folder))?;
-        let mut rustc = (self.command)();
+        let mut rustc = Command::new(&self.rustc);
+        rustc.current_dir(&self.working_folder).args(&self.flags);
+        for (name, value) in &self.variables {
+            match value {
+                Some(value) => rustc.env(name, value),
+                None => rustc.env_remove(name),
+            };
+        }
         rustc.args(["--edition", &edition.to_string(), "--error-format=json"]);
-        // A panic's message has no use for a scratch folder's name.
+        // Keeps the scratch folder's name out of the messages of panics.
         rustc.arg(format!("--remap-path-prefix={}=", folder.display()));
-        rustc.args(fixes::LINTS).arg(folder.join(FILE)).arg("-o").arg(folder.join("main"));
+        rustc.arg(folder.join(FILE_NAME)).arg("-o").arg(folder.join("main"));
         let output =
             rustc.stdin(Stdio::null()).output().map_err(at(rustc.get_program().as_ref()))?;
 
@@ -86,7 +123,7 @@ impl Compiler<'_> {
         let callers = std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
         let bytes: Vec<usize> =
             callers.filter(|span| is_in_draft(span)).map(|span| span.byte_start as usize).collect();
-        let byte = bytes.iter().find(|&&byte| draft.library_at(byte).is_none()).or(bytes.first());
+        let byte = bytes.iter().find(|&&byte| draft.crate_at(byte) == USER).or(bytes.first());
         let Some(origin) = byte.and_then(|&byte| draft.file.origin(byte)) else { return message };
         let (source, line) = self.codebase.line_of(origin.file, origin.byte);
         let text = fs::read_to_string(&source.path).unwrap_or_default();
@@ -104,7 +141,8 @@ fn quoted(message: &str) -> Words {
     quoted
 }
 
-/// The same for all of an error, but for the lists of candidates, which take several lines.
+/// The quoted words in an error, its labels and its notes. A note of several lines only lists
+/// candidates, and is left out.
 fn subject(error: &Diagnostic) -> Words {
     let labels = error.spans.iter().filter_map(|span| span.label.as_deref());
     // The notes on an unmet bound are about who asks for it.
@@ -115,10 +153,6 @@ fn subject(error: &Diagnostic) -> Words {
     labels.chain(notes).chain([error.message.as_str()]).flat_map(quoted).collect()
 }
 
-fn is_placed_error(said: &Diagnostic) -> bool {
-    said.level == DiagnosticLevel::Error && !said.spans.is_empty()
-}
-
-pub fn is_in_draft(span: &DiagnosticSpan) -> bool {
-    Path::new(&span.file_name).ends_with(FILE)
+pub fn is_placed_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.level == DiagnosticLevel::Error && !diagnostic.spans.is_empty()
 }

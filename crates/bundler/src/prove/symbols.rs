@@ -15,7 +15,7 @@ pub const CRATE_NAME: &str = "the_bundle";
 pub struct Difference<'a> {
     pub culprit: &'a Crate,
     pub summary: String,
-    /// Those of the functions that the bundle lacks.
+    /// The names of the functions that the bundle lacks.
     pub names: Words,
     pub subjects: Vec<Words>,
 }
@@ -26,7 +26,7 @@ pub fn compare<'a>(
     original: &[u8],
     bundled: &[u8],
 ) -> Result<Option<Difference<'a>>> {
-    // The bundle's paths are given the names that they have under Cargo.
+    // Renames the bundle's modules to the crates that they are under Cargo.
     let inlined = draft.crates.iter().map(|&(id, _)| &codebase.crates[id]);
     let mut renames: Vec<_> = inlined
         .map(|library| {

@@ -27,7 +27,8 @@ impl Resolver<'_> {
             }
         }
         let closure = GlobClosure::from(closure);
-        // While an import is being followed, what lies behind it is missing.
+        // While an import is being resolved the result lacks what that import brings in, so it is
+        // not cached.
         if self.following.borrow().is_empty() {
             self.closures.borrow_mut().insert((module, viewer), closure.clone());
         }
@@ -77,7 +78,8 @@ impl Resolver<'_> {
                 Target::Standard | Target::Provided(_) => {
                     unread.extend(must_exist.then_some(source))
                 }
-                // A macro's argument is looked up as every kind of thing, and need be only one.
+                // A macro's argument is looked up in every namespace. The glob counts only if the
+                // name is in none of them.
                 Target::Refused(_) => {
                     if must_exist
                         && self.lookup(module, name, Namespace::Anything, false).is_empty()

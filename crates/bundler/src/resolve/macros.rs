@@ -42,7 +42,7 @@ impl Resolver<'_> {
         definitions
     }
 
-    /// Whether a meaning is a procedural macro or its crate, of which the bundle has no trace.
+    /// Whether a meaning is a procedural macro or its crate. Neither is in the bundle.
     pub fn is_procedural(&self, found: &Found) -> bool {
         match found.target {
             Target::Item(item) => self.codebase.crates[self.codebase.owner(item)].is_procedural,

@@ -1,4 +1,5 @@
-//! Follows paths through modules, imports and globs. In doubt it finds too much, never too little.
+//! Resolves paths through modules, imports and globs. Where a name is ambiguous it returns every
+//! meaning that the name may have.
 
 mod globs;
 mod macros;
@@ -70,14 +71,15 @@ pub enum Head {
     Unknown,
 }
 
-/// What globs bring into a module, each with the module whose glob it is.
+/// The modules and enums that a module's globs import from, directly or not. Each comes with the
+/// module that has the glob.
 type GlobClosure = Rc<[(Found, Option<ModuleId>)]>;
 
 pub struct Resolver<'a> {
     pub codebase: &'a Codebase,
     imports: RefCell<HashMap<ItemId, Vec<Found>>>,
     closures: RefCell<HashMap<(ModuleId, Option<ModuleId>), GlobClosure>>,
-    /// The imports that are being followed, none of which can lead through itself.
+    /// The imports that are being resolved, so that a cycle of imports ends.
     following: RefCell<HashSet<ItemId>>,
 }
 
@@ -120,7 +122,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// The path as it stands, and as each of a block's `imports` may complete it.
+    /// The path itself, and each full path that it may stand for under a block's `imports`.
     pub fn through_imports(&self, module: ModuleId, path: &Path, imports: &[&Import]) -> Vec<Path> {
         const MOST: usize = 64;
         let mut paths = vec![path.clone()];
@@ -210,7 +212,8 @@ impl<'a> Resolver<'a> {
             found.extend(macros.into_iter().map(Target::Item).map(Found::new));
         }
         self.following.borrow_mut().remove(&id);
-        // Finding nothing may be due to another import that is being followed, so it is not kept.
+        // The cause may be another import that is still being resolved, so this result is not
+        // cached.
         if found.is_empty() {
             return vec![Found::new(Target::Standard).through(&[id])];
         }
@@ -235,7 +238,8 @@ impl<'a> Resolver<'a> {
             .flatten();
         let visible =
             items.filter(|&&item| viewer.is_none_or(|viewer| self.is_visible(item, viewer)));
-        // What is declared only under a `cfg` may come from a macro call under the opposite one.
+        // If the name is declared under a `cfg`, an unexpanded macro call may declare it for the
+        // other case.
         let twins = self.codebase.modules[module].guessed_names.get(name).into_iter().flatten();
         let may_have_twins = visible.clone().any(|&item| self.is_conditional(item));
         visible

@@ -14,11 +14,11 @@ pub struct Options {
     pub is_narrow: bool,
 }
 
-/// What every judge has, and what the file is proven on.
+/// The architectures that a narrow file supports: the judges', and the one that it is proven on.
 pub const MACHINES: [&str; 2] = ["x86_64", std::env::consts::ARCH];
 
 impl Options {
-    /// What is true of all [`MACHINES`] or of none.
+    /// The value of a condition on the target, if it is the same for all [`MACHINES`].
     fn of_machines(&self, name: &str, value: &str) -> Option<bool> {
         let is_one = MACHINES[0] == MACHINES[1];
         match name {

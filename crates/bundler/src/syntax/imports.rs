@@ -33,7 +33,7 @@ pub struct Import {
     pub leaf: usize,
     /// The position of its statement's `use`, or of the `crate` of `extern crate`.
     pub keyword: usize,
-    /// What to delete to be rid of it alone, if it is one branch of a group.
+    /// The tokens to delete to remove only this name, if it is in a group like `{a, b}`.
     pub branch: Span,
     pub rename: Option<String>,
     pub is_glob: bool,

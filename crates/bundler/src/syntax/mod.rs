@@ -2,6 +2,7 @@
 //! arguments, which no parser takes, and this way the same code serves for those too.
 
 pub mod attributes;
+pub mod comments;
 pub mod edit;
 pub mod imports;
 pub mod items;

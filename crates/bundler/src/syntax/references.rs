@@ -152,7 +152,7 @@ pub fn find(source: &Source, span: Span, options: &Options) -> Vec<Reference> {
     references
 }
 
-/// The imports among them, which are taken to hold for all the code that they were found in.
+/// The imports among some references.
 pub fn imports(references: &[Reference]) -> Vec<&Import> {
     let imports = references.iter().filter_map(|reference| match reference {
         Reference::Import(import) => Some(import),

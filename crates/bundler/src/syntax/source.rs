@@ -78,8 +78,8 @@ impl Source {
 
     /// Adds a token to an expansion, after a space unless it `touches` the one before.
     pub fn push(&mut self, mut kind: Kind, text: &str, touches: bool, trace: Trace) {
-        // A macro that defines a macro puts its `$name` together from two tokens, and a procedural
-        // macro sends every `::` and `'name` as two.
+        // Some tokens arrive in two halves, which are joined here: `$name` from a macro that
+        // defines a macro, and `::` or `'name` from a procedural macro.
         let last = self.before(self.tokens.len());
         let joined = match (last, text) {
             ("$", _) if kind == Kind::Word => Some(Kind::Variable),
@@ -108,7 +108,8 @@ impl Source {
         self.traces.push(trace);
     }
 
-    /// Makes one fragment of the tokens from `start` on.
+    /// Marks the tokens from `start` on as one matched fragment, which later macros cannot take
+    /// apart.
     pub fn make_opaque(&mut self, start: usize, fragment: Fragment) {
         let size = self.tokens.len() - start;
         if let Some(trace) = self.traces.get_mut(start) {

@@ -6,7 +6,8 @@ pub struct Trace {
     /// The position in the definition of this token, or of the `$name` that stood for it.
     pub template: usize,
     pub is_argument: bool,
-    /// Which expansion wrote it first, or 0 for a file. Local variables of two never meet.
+    /// The expansion that first wrote it, or 0 for a file. By hygiene, local variables from
+    /// different expansions are different even if their names are the same.
     pub expansion_id: usize,
     /// The kind and the length of a fragment that starts here, which an earlier macro has matched.
     pub opaque: Option<(Fragment, usize)>,

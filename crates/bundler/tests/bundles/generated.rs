@@ -155,7 +155,7 @@ fn generated_libraries_print_what_they_do_under_cargo() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes minutes, so .ci/bundles runs it"]
 fn many_more_generated_libraries_print_what_they_do_under_cargo() {
     assert_same_as_cargo(3..60);
 }

@@ -192,8 +192,9 @@ fn the_examples_in_itertools_docs_pass() {
     assert_examples_pass(32);
 }
 
+/// Among other examples, one may work only because another keeps what it needs.
 #[test]
-#[ignore = "takes minutes; alone, no example can hide what pruning misses for another"]
+#[ignore = "takes minutes, so .ci/bundles runs it"]
 fn each_example_in_itertools_docs_passes_alone() {
     assert_examples_pass(1);
 }

@@ -47,4 +47,7 @@ fn the_judge_s_crates_stay_as_imports_and_the_file_is_still_compiled() {
     project.assert_prints(&bundle, "2", "0112 1 2");
     assert!(bundle.text.contains("#[proconio::fastout]"));
     assert!(matches!(&bundle.crates[..], [(name, _)] if name == "num-integer"));
+    assert!(
+        matches!(&bundle.warnings[..], [one] if one.contains("has num-integer 0.2, not your 0.1."))
+    );
 }

@@ -14,7 +14,12 @@ pub const OWN: &str = "tb = { path = \"tb\" }";
 
 /// The files of the library that [`OWN`] names.
 pub fn library(text: &str) -> String {
-    let package = "package = { name = \"tb\", version = \"0.1.0\", edition = \"2021\" }";
+    library_of_edition(2021, text)
+}
+
+pub fn library_of_edition(edition: u16, text: &str) -> String {
+    let package =
+        format!("package = {{ name = \"tb\", version = \"0.1.0\", edition = \"{edition}\" }}");
     format!("//- tb/Cargo.toml\n{package}\n//- tb/src/lib.rs\n{text}")
 }
 
@@ -44,6 +49,12 @@ impl Project {
         project
     }
 
+    pub fn in_edition(self, edition: u16) -> Self {
+        let manifest = fs::read_to_string(self.0.path().join("Cargo.toml")).unwrap();
+        self.write("Cargo.toml", &manifest.replacen("\"2021\"", &format!("\"{edition}\""), 1));
+        self
+    }
+
     pub fn write(&self, path: &str, text: &str) {
         let path = self.0.path().join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -60,6 +71,7 @@ impl Project {
     pub fn request(&self, editions: &[u16]) -> Request {
         let mut request = Request::new(self.0.path().join("Cargo.toml"));
         request.editions = editions.to_vec();
+        request.rustc = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/quick-rustc");
         request
     }
 

@@ -57,8 +57,11 @@ pub mod numbers { pub fn seven() -> u8 { 7 } }
 fn a_macro_s_arguments_keep_the_attributes_that_it_needs() {
     let files = include_str!("../fixtures/macro-arguments.txt");
     let project = Project::new("kit = { path = \"kit\" }", files);
-    let text = project.bundle(&EVERY_EDITION, "", "3 fast 64 3").text;
-    assert!(!text.contains("DROPPED"), "{text}");
+    let mut request = project.request(&EVERY_EDITION);
+    request.minify = true;
+    let bundle = project.try_bundle(&request).unwrap();
+    project.assert_prints(&bundle, "", "3 fast 64 3");
+    assert!(!bundle.is_unpruned && !bundle.text.contains("DROPPED"), "{}", bundle.text);
 }
 
 #[test]
@@ -152,7 +155,7 @@ fn a_library_that_defeats_pruning_is_kept_whole() {
 }
 
 #[test]
-fn the_user_s_release_profile_does_not_blind_the_witness() {
+fn the_user_s_release_profile_does_not_hide_the_symbols_of_cargo_s_build() {
     let profile =
         "[profile.release]\nlto = true\nstrip = true\npanic = \"abort\"\ndebug-assertions = true";
     let files = library("pub fn f() -> u8 { debug_assert!(g()); 7 } fn g() -> bool { true }");
@@ -179,4 +182,53 @@ fn the_chosen_features_decide_the_code_and_the_crates() {
     let mut request = project.request(&[2021]);
     (request.features, request.default_features) = (vec!["extra".to_string()], false);
     project.assert_prints(&project.try_bundle(&request).unwrap(), "", "judge");
+}
+
+#[test]
+fn a_library_by_path_keeps_its_layout_and_comments_whenever_the_file_then_fits() {
+    let project = Project::new(OWN, include_str!("../fixtures/readable.txt"));
+    let readable = project.bundle(&[2015], "", "6");
+    assert_eq!(readable.text, include_str!("../fixtures/readable-bundle.txt"));
+
+    let mut request = project.request(&[2015]);
+    request.source_limit = readable.text.len() - 1;
+    let minified = project.try_bundle(&request).unwrap();
+    assert!(minified.is_minified_to_fit && !readable.is_minified_to_fit);
+    assert!(minified.text.contains("pub fn len(&self)->usize{"), "{}", minified.text);
+}
+
+#[test]
+fn a_macro_may_be_given_the_start_of_an_import() {
+    let text = r#"macro_rules! expose { ($c:ident) => { pub use $c::*; } }
+        macro_rules! import { ($p:path) => { use $p; } }
+        macro_rules! external { ($c:ident as $name:ident) => { extern crate $c as $name; } }
+        macro_rules! global { ($c:ident) => { fn four() -> u8 { ::$c::FOUR } } }
+        macro_rules! local { ($c:ident) => {{ use $c::FIVE; FIVE }} }
+        mod near { pub const SIX: u8 = 6; }
+        expose!(leaf);
+        expose!(near);
+        mod deep {
+            import!(leaf::TWO);
+            external!(leaf as other);
+            global!(leaf);
+            pub fn f() -> u8 { TWO + other::THREE + four() }
+        }
+        mod last { pub fn f() -> u8 { local!(leaf) } }
+        pub fn f() -> u8 { deep::f() + last::f() }"#;
+    let files = format!(
+        r#"macro_rules! all {{ ($c:ident) => {{ use $c::*; }} }}
+        mod inner {{ all!(tb); pub fn run() {{ print!("{{}}", ONE + f() + SIX) }} }}
+        fn main() {{ inner::run() }}
+//- tb/Cargo.toml
+package = {{ name = "tb", version = "0.1.0", edition = "2021" }}
+dependencies.leaf.path = "../leaf"
+//- tb/src/lib.rs
+{text}
+//- leaf/Cargo.toml
+package = {{ name = "leaf", version = "0.1.0", edition = "2021" }}
+//- leaf/src/lib.rs
+pub const ONE: u8 = 1; pub const TWO: u8 = 2; pub const THREE: u8 = 3;
+pub const FOUR: u8 = 4; pub const FIVE: u8 = 5;"#
+    );
+    Project::new(OWN, &files).bundle(&[2015, 2021], "", "21");
 }

@@ -5,11 +5,11 @@ use crate::syntax::{Kind, Source, Span};
 
 pub enum Binding<'a> {
     One(Fragment, Span),
-    /// The arguments that each turn of a repetition took, and what it bound.
+    /// The arguments that each iteration of a repetition took, and what it bound.
     Many(Vec<(Span, Bindings<'a>)>),
 }
 
-/// A repetition has one entry, with all the names in it.
+/// What each `$name` matched. A repetition is one entry, with all the names inside it.
 pub type Bindings<'a> = Vec<(Vec<&'a str>, Binding<'a>)>;
 
 pub fn bind<'a>(
@@ -67,26 +67,26 @@ fn repeat<'a>(
     mut position: usize,
     bindings: &mut Bindings<'a>,
 ) -> Option<usize> {
-    let (source, mut turns) = (definition.source, Vec::new());
-    while turns.is_empty() || source.at(*operator) != "?" {
+    let (source, mut iterations) = (definition.source, Vec::new());
+    while iterations.is_empty() || source.at(*operator) != "?" {
         let mut start = position;
-        if !turns.is_empty() && !separator.is_empty() {
+        if !iterations.is_empty() && !separator.is_empty() {
             if !is_same(source, separator.start, arguments, position) {
                 break;
             }
             start = arguments.token_end(position);
         }
-        let mut turn = Bindings::new();
-        match sequence(definition, inside.clone(), arguments, start, &mut turn) {
+        let mut iteration = Bindings::new();
+        match sequence(definition, inside.clone(), arguments, start, &mut iteration) {
             Some(end) if end > position => position = end,
             _ => break,
         }
-        turns.push((start..position, turn));
+        iterations.push((start..position, iteration));
     }
-    if turns.is_empty() && source.at(*operator) == "+" {
+    if iterations.is_empty() && source.at(*operator) == "+" {
         return None;
     }
     let names = inside.clone().filter(|&at| source.kind(at) == Kind::Variable);
-    bindings.push((names.map(|at| source.at(at)).collect(), Binding::Many(turns)));
+    bindings.push((names.map(|at| source.at(at)).collect(), Binding::Many(iterations)));
     Some(position)
 }

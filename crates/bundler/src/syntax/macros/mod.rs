@@ -34,7 +34,7 @@ impl Definition<'_> {
         arrows.map(|three| Rule { matcher: three[0], template: three[2] }).collect()
     }
 
-    /// Expands by the first rule that matches. `author` is new for each call.
+    /// Expands by the first rule that matches. `expansion_id` must be new for each call.
     pub fn expand(&self, call: &Source, arguments: Span, expansion_id: usize) -> Option<Expanded> {
         let arguments = with_docs(call, arguments);
         let (rule, sides, bindings) =
@@ -61,10 +61,10 @@ pub struct Expanded {
     pub runs: Vec<RepeatedList>,
 }
 
-/// What one outermost repetition of a template did with one list among the arguments.
+/// A list among a call's arguments, and what one outermost `$(…)*` of the template made of it.
 pub struct RepeatedList {
     /// The list's entries, as positions in the call's source.
-    pub turns: Vec<Span>,
+    pub iterations: Vec<Span>,
     /// What each of them made.
     pub outputs: Vec<Span>,
     /// Whether the repetition went through no other list at the same time.

@@ -6,7 +6,7 @@ use crate::syntax::items::Shape;
 use crate::syntax::{Kind, Source, Span, is_keyword};
 use std::collections::HashMap;
 
-/// What each `$name` stands for in the present turn of each repetition.
+/// What each `$name` stands for in the present iteration of each repetition.
 type Scope<'a> = HashMap<&'a str, &'a Binding<'a>>;
 
 /// A copy in which doc comments are attributes, as they are to a macro. Each token's `template` is
@@ -100,18 +100,19 @@ impl Writer<'_> {
         let source = self.definition.source;
         let lists: Vec<(&str, &Vec<(Span, Bindings)>)> = (repetition.inside.clone())
             .filter_map(|at| match scope.get_key_value(source.at(at))? {
-                (name, Binding::Many(turns)) => Some((*name, turns)),
+                (name, Binding::Many(iterations)) => Some((*name, iterations)),
                 _ => None,
             })
             .collect();
         let (mut inner, mut outputs) = (scope.clone(), Vec::new());
         self.depth += 1;
-        for turn in 0..lists.first()?.1.len() {
-            if turn > 0 {
+        for iteration in 0..lists.first()?.1.len() {
+            if iteration > 0 {
                 self.sequence(repetition.separator.clone(), scope)?;
             }
-            for (name, turns) in &lists {
-                let bound = turns.get(turn)?.1.iter().find(|(names, _)| names.contains(name))?;
+            for (name, iterations) in &lists {
+                let bound =
+                    iterations.get(iteration)?.1.iter().find(|(names, _)| names.contains(name))?;
                 inner.insert(name, &bound.1);
             }
             let start = self.output.all().end;
@@ -120,13 +121,17 @@ impl Writer<'_> {
         }
         self.depth -= 1;
         if self.depth == 0 {
-            let is_alone = lists.iter().all(|(_, turns)| std::ptr::eq(*turns, lists[0].1));
-            for (_, turns) in &lists[..if is_alone { 1 } else { lists.len() }] {
+            let is_alone =
+                lists.iter().all(|(_, iterations)| std::ptr::eq(*iterations, lists[0].1));
+            for (_, iterations) in &lists[..if is_alone { 1 } else { lists.len() }] {
                 let place = |at: usize| self.arguments.trace(at).template;
-                let turns =
-                    turns.iter().map(|(span, _)| place(span.start)..place(span.end - 1) + 1);
-                let run =
-                    RepeatedList { turns: turns.collect(), outputs: outputs.clone(), is_alone };
+                let iterations =
+                    iterations.iter().map(|(span, _)| place(span.start)..place(span.end - 1) + 1);
+                let run = RepeatedList {
+                    iterations: iterations.collect(),
+                    outputs: outputs.clone(),
+                    is_alone,
+                };
                 self.runs.push(run);
             }
         }
@@ -136,7 +141,8 @@ impl Writer<'_> {
     fn substitute(&mut self, fragment: Fragment, span: Span, place: Trace) {
         let (arguments, start) = (self.arguments, self.output.all().end);
         let place = Trace { is_argument: true, opaque: None, ..place };
-        // To the compiler an expression stays one operand. In text that takes brackets.
+        // The compiler treats a substituted expression as one operand. Written as text, it needs
+        // parentheses for that.
         let is_loose = |at: usize| match (arguments.kind(at), arguments.operator(at)) {
             (_, "::" | "." | "?") => false,
             (_, "!") => at == span.start,

@@ -1,0 +1,104 @@
+//! Code that moves into another edition keeps its meaning, or there is a message with its place.
+
+use crate::project::{OWN, Project, library_of_edition};
+use judge_bundler::Error;
+
+const MEMO: &str = "use std::{cell::{Ref, RefCell}, collections::HashMap, sync::Mutex};
+    type Memo = RefCell<HashMap<u8, u8>>;
+    fn view(memo: &Memo) -> Ref<'_, HashMap<u8, u8>> { memo.borrow() }\n";
+
+fn warned_lines(warnings: &[String]) -> Vec<&str> {
+    let places = warnings.iter().map(|warning| warning.split(": ").next().unwrap());
+    let mut places = Vec::from_iter(places.map(|place| place.rsplit('/').next().unwrap()));
+    places.sort();
+    places
+}
+
+#[test]
+fn an_if_let_of_edition_2024_still_releases_its_guard_before_the_else() {
+    let main = r#"
+        fn plain(memo: &Memo, n: u8) -> u8 {
+            if let Some(&v) = memo.borrow().get(&n) { v } else { memo.borrow_mut().insert(n, n); n }
+        }
+        fn chained(memo: &Memo) -> u8 {
+            let value = if let Some(&v) = view(memo).get(&8) {
+                v
+            } else if let Some(&v) = match 9 { key => memo.borrow_mut().get(&key).copied() }.as_ref() {
+                return v;
+            } else {
+                memo.borrow_mut().len() as u8
+            };
+            value + 1
+        }
+        fn main() {
+            let (memo, stack) = (Memo::default(), Mutex::new(Vec::<u8>::new()));
+            if let Some(_) = stack.lock().unwrap().pop() {} else { stack.try_lock().unwrap().push(1) }
+            print!("{} {} {}", plain(&memo, 7), chained(&memo), tb::f());
+        }"#;
+    let text = "pub fn f() -> u8 {
+            let memo = Memo::default();
+            if let Some(&v) = memo.borrow().get(&1) { return v } else { memo.borrow_mut().clear() }
+            let boxed: Box<[u8]> = Box::new([1, 2]);
+            boxed.into_iter().map(|item| size_of_val(&item) as u8).sum()
+        }";
+    let library = library_of_edition(2024, &format!("{MEMO}{text}"));
+    let project = Project::new(OWN, &format!("{MEMO}{main}\n{library}")).in_edition(2024);
+    let bundle = project.bundle(&[2021], "", "7 2 2");
+    assert_eq!(bundle.warnings, [""; 0]);
+}
+
+#[test]
+fn what_cannot_keep_the_drop_order_of_edition_2024_is_warned_of_by_its_line() {
+    let main = "fn first(memo: &Memo) {
+            for n in 0..9 { if let Some(_) = view(memo).get(&n) { break } else { memo.borrow_mut(); } }
+        }
+        fn second(cell: &RefCell<u8>) { *cell.borrow_mut() = { *cell.borrow() + 1 }; }
+        struct Loud(u8);
+        impl Drop for Loud { fn drop(&mut self) { print!(\"{}\", self.0) } }
+        fn third() -> u8 { let _first = Loud(1); Loud(2).0 }
+        fn harmless(cell: &RefCell<u8>, words: Vec<String>) -> usize {
+            let value = { *cell.borrow() };
+            if let Some(word) = words.clone().pop() { word.len() } else { value.into() }
+        }
+        fn main() {}";
+    let project = Project::new("", &format!("{MEMO}{main}")).in_edition(2024);
+    let warnings = project.bundle(&[2021], "", "").warnings;
+    assert_eq!(warned_lines(&warnings), ["main.rs:10", "main.rs:5", "main.rs:7"], "{warnings:#?}");
+    assert_eq!(project.bundle(&[2024], "", "").warnings, [""; 0]);
+}
+
+#[test]
+fn old_code_in_a_new_edition_keeps_its_references_and_is_warned_of_for_its_drops() {
+    let main = r#"struct Counter { memo: Option<usize>, seed: usize }
+        fn main() {
+            let mut counter = Counter { memo: None, seed: tb::f() };
+            let boxed: Box<[u8]> = Box::new([1]);
+            let size: usize = boxed.into_iter().map(|item| size_of_val(&item)).sum();
+            print!("{}", counter.memo.get_or_insert_with(|| counter.seed + size));
+        }"#;
+    let text = "pub fn f() -> usize { [1_u8].into_iter().map(|item| size_of_val(&item)).sum::<usize>() + g() }
+        struct Loud; impl Drop for Loud { fn drop(&mut self) {} }
+        fn g() -> usize { let pair = (Loud, Loud); { let take = || drop(pair.0); take(); } 0 }";
+    let project = Project::new(OWN, &format!("{main}\n{}", library_of_edition(2018, text)));
+    let bundle = project.bundle(&[2024], "", &(2 * size_of::<usize>()).to_string());
+    assert_eq!(warned_lines(&bundle.warnings), ["lib.rs:3"]);
+}
+
+#[test]
+fn an_error_that_the_edition_causes_says_so_and_says_what_to_write() {
+    let text = "pub struct S { memo: Option<u8>, seed: u8 }
+        impl S { fn get(&mut self) -> u8 { *self.memo.get_or_insert_with(|| self.seed + 1) } }
+        pub fn f() -> u8 { S { memo: None, seed: 1 }.get() }";
+    let main = "fn main() { tb::f(); }";
+    let project = Project::new(OWN, &format!("{main}\n{}", library_of_edition(2021, text)));
+    let message = |project: &Project| match project.try_bundle(&project.request(&[2015, 2021])) {
+        Err(Error::DoesNotCompile(message)) => message,
+        other => panic!("{other:?}"),
+    };
+    let explained = message(&project);
+    for part in ["lib.rs:2: ", "The edition is the cause: `tb`", "`let seed = &self.seed;`"] {
+        assert!(explained.contains(part), "{explained}");
+    }
+    project.write("src/main.rs", "fn main() { let mistake: u8 = \"\"; }");
+    assert!(!message(&project).contains("is the cause"));
+}
