@@ -1,6 +1,6 @@
 //! The arguments of `bundle`, which `submit` shares.
 
-use clap::Args;
+use clap::{Arg, Args, Command};
 use judge_project::Settings;
 use std::path::PathBuf;
 
@@ -15,6 +15,7 @@ pub struct Bundle {
 
 /// How the file to submit is made and proven.
 #[derive(Args)]
+#[command(mut_args = hide_judging_flag)]
 pub struct Making {
     /// The problem [default: the one whose folder this is]
     pub problem: Option<String>,
@@ -24,9 +25,20 @@ pub struct Making {
     /// The compiler to prove it with [default: the judge's if rustup has it, or else the current]
     #[arg(long, value_name = "PATH")]
     pub rustc: Option<PathBuf>,
-    /// Compile the file, but do not run the cases
+    /// Compile the file, but do not run the cases or the generator's large inputs
     #[arg(long)]
     pub no_check: bool,
+    /// Minify your own libraries even if the file fits the judge without that
+    #[arg(long)]
+    pub minify: bool,
     #[command(flatten)]
     pub settings: Settings,
+}
+
+/// The flags that say how cases are judged are seldom needed here, so only `--help` lists them.
+fn hide_judging_flag(flag: Arg) -> Arg {
+    let settings = Settings::augment_args(Command::new("settings"));
+    let is_setting = settings.get_arguments().any(|setting| setting.get_id() == flag.get_id());
+    let changes_the_file = matches!(flag.get_id().as_str(), "features" | "no_default_features");
+    flag.hide_short_help(is_setting && !changes_the_file)
 }

@@ -7,10 +7,8 @@ use std::process::{Command, Stdio};
 
 pub struct Compiler {
     pub path: PathBuf,
-    /// What it says of itself.
-    pub version: String,
-    /// Why it is this one.
-    pub reason: String,
+    /// Such as `rustc 1.95.0 (the judge has 1.79)`.
+    pub description: String,
 }
 
 fn output_of(program: &Path, arguments: &[&str]) -> Result<String> {
@@ -30,25 +28,23 @@ fn installed(version: &str) -> Option<PathBuf> {
 }
 
 /// The one given, or else the judge's version if rustup has it, or else the current one.
-pub fn choose(given: Option<&Path>, judge_s_version: Option<&str>) -> Result<Compiler> {
-    let (path, reason) = match (given, judge_s_version) {
+pub fn choose(given: Option<&Path>, judge_version: Option<&str>) -> Result<Compiler> {
+    let path = match given {
         // It is run in another folder.
-        (Some(path), _) if path.components().count() > 1 => {
-            (path::absolute(path)?, "given by --rustc".into())
-        }
-        (Some(name), _) => (name.into(), "given by --rustc".into()),
-        (None, Some(version)) if let Some(path) = installed(version) => {
-            (path, "the judge's version".into())
-        }
-        (None, version) => {
-            let missing = version.map(|version| {
-                format!("; the judge has {version}, which `rustup install {version}` would add")
-            });
-            let current = std::env::var_os("RUSTC").unwrap_or("rustc".into());
-            (current.into(), format!("the current compiler{}", missing.unwrap_or_default()))
-        }
+        Some(path) if path.components().count() > 1 => path::absolute(path)?,
+        Some(name) => name.into(),
+        None => judge_version
+            .and_then(installed)
+            .unwrap_or_else(|| std::env::var_os("RUSTC").unwrap_or("rustc".into()).into()),
     };
-    let version =
+    let answer =
         output_of(&path, &["--version"]).with_context(|| format!("cannot run {}", shown(&path)))?;
-    Ok(Compiler { path, version, reason })
+    let version = answer.split(' ').nth(1).unwrap_or("of an unknown version");
+    let description = match judge_version {
+        Some(other) if !format!("{version}.").starts_with(&format!("{other}.")) => {
+            format!("rustc {version} (the judge has {other})")
+        }
+        _ => format!("rustc {version}"),
+    };
+    Ok(Compiler { path, description })
 }

@@ -2,6 +2,7 @@
 
 mod c;
 mod compiler;
+pub mod large_inputs;
 
 use crate::judging::judge_all;
 use crate::{Status, cli, terminal};
@@ -10,6 +11,7 @@ use judge_bundler::{Bundle, Request};
 use judge_harness::{Program, Scratch};
 use judge_project::{Builder, Problem};
 use judge_sites::{Language, Profile};
+use large_inputs::Finding;
 use std::path::{Path, PathBuf};
 
 pub struct Proven {
@@ -67,13 +69,17 @@ fn prove(
     let (target, is_c) = (builder.target(&problem.solution)?, profile.language == Language::C);
     let compiler =
         compiler::choose(making.rustc.as_deref(), profile.rustc.as_deref().filter(|_| !is_c))?;
-    terminal::bundle::compiler(&compiler.version, &compiler.reason);
 
     let mut request = Request::new(&target.manifest);
     request.binary = Some(target.name.clone());
+    request.features = target.features.names.clone();
+    request.default_features = !target.features.no_default;
     request.editions = profile.editions_for(target.edition);
     request.provided = profile.crates.clone().into_iter().filter(|_| !is_c).collect();
     request.is_portable = is_c;
+    request.source_limit = if is_c { usize::MAX } else { profile.source_limit };
+    // Nobody reads the Rust that the C is made from.
+    request.minify = making.minify || is_c;
     request.rustc = compiler.path;
     let folders = [Scratch::new()?, Scratch::new()?];
     let bundle = judge_bundler::bundle(&request, folders[0].path())
@@ -81,18 +87,21 @@ fn prove(
     terminal::bundle::bundled(&bundle);
     let limits = problem.rules.limits;
     let file = match profile.language {
-        Language::Rust => in_rust(&bundle),
+        Language::Rust => in_rust(&bundle, &compiler.description),
         Language::C => {
             c::translate(&bundle, &request, problem, profile, limits, folders[1].path())?
         }
     };
     if file.size > profile.source_limit {
+        terminal::bundle::compiled(&file.executables);
         terminal::bundle::too_big(file.size, profile.source_limit, file.parts);
         return Ok(Err(Status::Failure));
     }
 
     let skipping = "cannot run the cases (--no-check skips them)";
-    if !making.no_check {
+    if making.no_check {
+        terminal::bundle::compiled(&file.executables);
+    } else {
         problem.prepare_cases(&builder).context(skipping)?;
         // An edition can change what code means, so each executable is run.
         for (way, executable) in &file.executables {
@@ -108,6 +117,13 @@ fn prove(
                 return Ok(Err(status));
             }
         }
+        if let Some(generator) = &problem.generator {
+            let finding = large_inputs::compare(problem, generator, &builder, &file.executables)?;
+            terminal::bundle::large_inputs(&finding, is_c.then_some(judge_to_c::DIFFERENCES));
+            if let Finding::Different(_) = finding {
+                return Ok(Err(Status::Failure));
+            }
+        }
     }
     Ok(Ok(Proven {
         text: file.text,
@@ -117,14 +133,14 @@ fn prove(
     }))
 }
 
-fn in_rust(bundle: &Bundle) -> Candidate {
+fn in_rust(bundle: &Bundle, compiler: &str) -> Candidate {
     let (mut parts, size) = (bundle.crates.clone(), bundle.text.len());
     let inlined: usize = parts.iter().map(|(_, size)| size).sum();
     parts.push(("your own code, and the licence notices".into(), size.saturating_sub(inlined)));
     let executables = bundle
         .executables
         .iter()
-        .map(|(edition, path)| (format!("In edition {edition}"), path.clone()));
+        .map(|(edition, path)| (format!("With {compiler}, in edition {edition}"), path.clone()));
     Candidate { text: bundle.text.clone(), size, parts, executables: executables.collect() }
 }
 

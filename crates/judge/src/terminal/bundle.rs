@@ -1,27 +1,63 @@
 //! How the making of the file goes. It is all on stderr, as the file itself may be on stdout.
 
+use super::report::{Detail, describe};
+use super::text::visible_lines;
 use super::{error, note, shown, visible, warn};
+use crate::proof::large_inputs::{Difference, Finding};
 use judge_bundler::Bundle;
+use judge_harness::Verdict;
 use judge_sites::{Language, Profile};
 use std::cmp::Reverse;
-use std::path::Path;
-
-pub fn compiler(version: &str, reason: &str) {
-    note(&format!("Using {}, {}.", visible(version), visible(reason)));
-}
+use std::path::{Path, PathBuf};
 
 pub fn bundled(bundle: &Bundle) {
-    let editions =
-        Vec::from_iter(bundle.executables.iter().map(|(edition, _)| edition.to_string()));
-    note(&format!(
-        "Bundled in {:.2?}; it compiles in edition {}.",
-        bundle.own_time,
-        editions.join(", ")
-    ));
+    bundle.warnings.iter().for_each(|warning| warn(warning));
     if bundle.is_unpruned {
         warn(
             "the libraries are kept whole, as the file could not be proven with only the parts that it uses",
         );
+    }
+    if bundle.is_minified_to_fit {
+        note("Your libraries are minified, as the file would not fit the judge with their layout.");
+    }
+}
+
+pub fn rust_for_c_judge(judge: &str) {
+    let judge = visible(judge);
+    note(&format!("The file is Rust, as its name ends in .rs. `--judge {judge}` makes it C."));
+}
+
+/// For a file whose cases are not run.
+pub fn compiled(executables: &[(String, PathBuf)]) {
+    for (way, _) in executables {
+        note(&format!("{}: it compiles", visible(way)));
+    }
+}
+
+/// `causes` says why a file of this kind may differ.
+pub fn large_inputs(finding: &Finding, causes: Option<&str>) {
+    match finding {
+        Finding::Same(1) => note("It does what Cargo's build does on 1 large input."),
+        Finding::Same(count) => {
+            note(&format!("It does what Cargo's build does on {count} large inputs."))
+        }
+        Finding::Skipped(reason) => note(&format!(
+            "Skipped the comparison with Cargo's build on large inputs: {}",
+            visible_lines(reason)
+        )),
+        Finding::Different(difference) => {
+            let Difference { way, report, cargo_report, saved_input } = &**difference;
+            if !matches!(cargo_report.verdict, Verdict::Accepted | Verdict::Unchecked) {
+                note(&describe("Cargo's build", 0, cargo_report, None, Detail::Brief));
+            }
+            note(&describe(way, 0, report, None, Detail::Brief));
+            error(&format!(
+                "the file behaves differently from Cargo's build on a large input, so it was not \
+                 written. The input is saved as {}{}",
+                shown(saved_input),
+                causes.map(|causes| format!("\n{causes}")).unwrap_or_default()
+            ));
+        }
     }
 }
 

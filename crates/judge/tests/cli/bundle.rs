@@ -1,7 +1,7 @@
 //! `judge bundle`. What the bundler can take apart is tested in its own crate.
 
 use crate::problems::DOUBLE;
-use crate::sandbox::{Sandbox, finish, skip};
+use crate::sandbox::{Sandbox, finish};
 use std::env;
 
 #[test]
@@ -14,13 +14,14 @@ fn the_file_goes_to_stdout_and_the_messages_to_stderr() {
     let outcome = sandbox.judge(&["bundle", "plain"]).assert(0, &[]);
     assert!(outcome.stdout.starts_with(DOUBLE) && outcome.stdout.contains("mod proconio"));
     for text in [
-        "Using rustc 1.",
+        "(the judge has 1.85), in edition 2021",
         "1 passed, 0 failed",
         "of 131072 bytes",
         "Submit it at https://example.com/p",
     ] {
         assert!(outcome.stderr.contains(text), "{}", outcome.stderr);
     }
+    assert!(!outcome.stderr.contains("rustup") && !outcome.stderr.contains("Bundled in"));
     assert_eq!(sandbox.judge(&["bundle", "plain", "-o", "submit.rs"]).assert(0, &[]).stdout, "");
     assert_eq!(sandbox.read("submit.rs"), outcome.stdout);
 
@@ -69,8 +70,8 @@ fn the_judge_s_own_compiler_is_used_if_rustup_has_it() {
     let bundle = |judge| {
         finish(sandbox.command(&["bundle", "versioned", "--judge", judge]).env("PATH", &path))
     };
-    bundle("kattis").assert(0, &["Using rustc 1.85.1, the judge's version"]);
-    bundle("codeforces").assert(0, &["the current compiler", "rustup install 1.89"]);
+    bundle("kattis").assert(0, &["With rustc 1.85.1, in edition 2021"]);
+    bundle("codeforces").assert(0, &["(the judge has 1.89)"]);
 }
 
 #[test]
@@ -105,31 +106,66 @@ fn a_file_that_fails_does_not_fit_or_does_not_compile_is_not_written() {
 }
 
 #[test]
-fn a_judge_with_no_rust_gets_a_c_file_that_is_proven_like_any_other() {
-    let rustc = env::var("JUDGE_WASM_RUSTC").unwrap_or("rustc".into());
-    let sandbox = Sandbox::with_problem("translated", DOUBLE, "2", "4");
-    let bundle =
-        |judge| sandbox.judge(&["bundle", "translated", "--judge", judge, "--rustc", &rustc]);
-    let outcome = bundle("uva");
-    if outcome.stderr.contains("has no WebAssembly target") {
-        outcome.assert(2, &["rustup target add wasm32-unknown-unknown"]);
-        skip("the C file", "rustc has no WebAssembly target");
-        return;
+fn the_flags_of_judging_are_only_in_the_long_help() {
+    let sandbox = Sandbox::new();
+    for command in ["bundle", "submit"] {
+        sandbox.judge(&[command, "-h"]).assert(0, &["--minify"]).assert_lacks("--tolerance");
+        sandbox.judge(&[command, "--help"]).assert(0, &["--minify", "--tolerance"]);
     }
-    assert!(
-        outcome
-            .assert(0, &["As C", "1 passed, 0 failed", "of 40960 bytes"])
-            .stdout
-            .starts_with("/*")
-    );
+}
 
-    let source = "crates/problems/translated/src/main.rs";
-    sandbox.write(source, "fn main() { println!(\"{}\", size_of::<usize>() / 2) }");
-    bundle("poj").assert(1, &["WA", "passes as Rust", "32 bits"]);
-    let profile =
-        "[workspace.metadata.judge.profiles.tiny]\nlanguage = \"c\"\nsource-limit = 500\n";
-    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + profile);
-    bundle("tiny").assert(1, &["over the limit of 500", "the C runtime", "smaller parts"]);
-    sandbox.write(source, "fn main() { std::thread::spawn(|| println!(\"4\")).join().unwrap() }");
-    bundle("uva").assert(2, &["threads"]);
+/// A problem with no dependencies, whose generator prints 1000 as its largest input.
+fn with_generator(name: &str, source: &str, manifest: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let package = format!(
+        "[package]\nname = \"{name}\"\nedition = \"2021\"\n\
+         [package.metadata.judge]\ncases = \"cases\"\n{manifest}"
+    );
+    let reading =
+        "fn read() -> u32 { std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap() }";
+    sandbox.write("Cargo.toml", package).write("src/main.rs", format!("{source}\n{reading}"));
+    let generator = r#"fn main() { println!("{}000", std::env::var("JUDGE_LARGE").unwrap()) }"#;
+    sandbox.write(&format!("examples/{name}-generator.rs"), generator);
+    sandbox.write("cases/small.in", "1\n").write("cases/small.out", "1\n");
+    sandbox
+}
+
+#[test]
+fn a_file_that_differs_from_cargo_s_build_on_a_large_input_is_refused_and_the_input_saved() {
+    let source = r#"fn main() { println!("{}", read().min(if cfg!(here) { 999 } else { 998 })) }"#;
+    let sandbox = with_generator("differs", source, "");
+    sandbox.write(".cargo/config.toml", "build.rustflags = [\"--cfg=here\"]");
+    sandbox.write("cases/large-1.in", "1\n");
+    let bundle = |flags: &[&str]| sandbox.judge(&[&["bundle", "-o", "submit.rs"], flags].concat());
+    bundle(&[]).assert(1, &["`--cfg here`", "behaves differently", "999", "large-2.in"]);
+    assert_eq!(sandbox.read("cases/large-1.in"), "1\n");
+    assert_eq!(sandbox.read("cases/large-2.in"), "1000\n");
+    assert!(!sandbox.path("submit.rs").exists());
+
+    bundle(&["--tolerance", "0.01"]).assert(0, &["It does what Cargo's build does"]);
+    sandbox.write("examples/differs-generator.rs", "fn main() { std::process::exit(3) }");
+    bundle(&[]).assert(0, &["Skipped the comparison", "the generator failed"]);
+}
+
+#[test]
+fn a_solution_that_does_not_repeat_its_output_is_not_compared() {
+    let source =
+        r#"fn main() { println!("{}", if read() == 1 { 1 } else { std::process::id() }) }"#;
+    let sandbox = with_generator("random", source, "judges = [{ name = \"uva\" }]");
+    let outcome = sandbox.judge(&["bundle", "-o", "submit.rs"]);
+    outcome.assert(0, &["does not repeat its own output", "`--judge uva` makes it C"]);
+}
+
+#[test]
+fn a_library_by_path_is_readable_unless_it_would_not_fit_or_minify_is_given() {
+    let manifest = "[dependencies]\nown = { path = \"own\" }\n\
+                    [workspace.metadata.judge.profiles.small]\nsource-limit = 1000";
+    let sandbox = with_generator("readable", "fn main() { own::run() }", manifest);
+    let comment = format!("// {}\n", "Explained. ".repeat(100));
+    sandbox.write("own/Cargo.toml", "package = { name = \"own\", edition = \"2021\" }");
+    sandbox.write("own/src/lib.rs", format!("{comment}pub fn run() {{}}"));
+    let bundle = |flags: &[&str]| sandbox.judge(&[&["bundle", "--no-check"], flags].concat());
+    assert!(bundle(&[]).assert(0, &[]).assert_lacks("minified").stdout.contains(&comment));
+    bundle(&["--minify"]).assert(0, &["pub fn run(){}"]).assert_lacks("minified");
+    bundle(&["--judge", "small"]).assert(0, &["pub fn run(){}", "libraries are minified"]);
 }
