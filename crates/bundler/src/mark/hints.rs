@@ -10,18 +10,17 @@ use crate::syntax::{Words, is_primitive};
 /// In an entry of [`Hints::impls`], matches any trait.
 const ANY_TRAIT: &str = "*";
 
-/// A way to keep more after a draft has failed.
+/// What more to keep after a draft has failed, out of what its errors name.
 #[derive(Clone, Copy)]
 pub enum Step {
-    KeepImpls,
-    KeepAllImplsOfTypes,
-    KeepNames,
-    KeepAllWords,
+    Impls,
+    AllImplsOfTypes,
+    Names,
+    AllWords,
 }
 
 /// Each keeps more than the one before, and is tried if that one did not change the draft.
-pub const STEPS: [Step; 4] =
-    [Step::KeepImpls, Step::KeepAllImplsOfTypes, Step::KeepNames, Step::KeepAllWords];
+pub const STEPS: [Step; 4] = [Step::Impls, Step::AllImplsOfTypes, Step::Names, Step::AllWords];
 
 #[derive(Default)]
 pub struct Hints {
@@ -36,12 +35,12 @@ impl Hints {
     /// Returns whether the step applies. `subjects` are the traits and types that the errors name.
     pub fn take(&mut self, step: Step, names: &Words, subjects: &[Words]) -> bool {
         match (step, &mut self.impls) {
-            (Step::KeepImpls, Some(impls)) => impls.extend_from_slice(subjects),
-            (Step::KeepAllImplsOfTypes, Some(impls)) => {
+            (Step::Impls, Some(impls)) => impls.extend_from_slice(subjects),
+            (Step::AllImplsOfTypes, Some(impls)) => {
                 impls.extend(subjects.iter().map(|words| words | &[ANY_TRAIT.to_string()].into()))
             }
-            (Step::KeepNames, _) => self.names.extend(names.iter().cloned()),
-            (Step::KeepAllWords, _) => self.names.extend(subjects.iter().flatten().cloned()),
+            (Step::Names, _) => self.names.extend(names.iter().cloned()),
+            (Step::AllWords, _) => self.names.extend(subjects.iter().flatten().cloned()),
             (_, None) => return false,
         }
         true
