@@ -10,6 +10,7 @@ pub use stress::Stress;
 
 use clap::{Args, Parser, Subcommand};
 use judge_project::Settings;
+use std::path::PathBuf;
 
 /// Check, stress-test, bundle and submit competitive-programming solutions
 #[derive(Parser)]
@@ -22,6 +23,7 @@ Examples:
   judge import --once
   judge check two-sum --watch
   judge run two-sum < input.txt
+  judge case two-sum
   judge stress two-sum
   judge bundle two-sum --judge codeforces -o submit.rs
   judge submit two-sum
@@ -29,9 +31,10 @@ Examples:
   judge judges
   judge completions bash
 
-A PROBLEM is a name, a unique ending of one, a pattern such as 'abc400-*', or a source file. Inside
-a problem's folder it may be left out. A CMD is split into words as a shell would, and run without
-a shell; if it is a source file, that is built first.
+A PROBLEM is a name, an ending such as `a` for the latest that ends so, a pattern such as
+'abc400-*', a library for all that use it, or a source file. Inside a problem's folder it may be
+left out. A CMD is split into words as a shell would, and run without a shell; if it is a source
+file, that is built first.
 
 Exit status: 0 success, 1 the solution failed, 2 the command could not do its job."
 )]
@@ -47,12 +50,21 @@ pub enum Command {
 Examples:
   judge check
   judge check dungeon-master --case statement --debug
+  judge check a --tolerance 1e-6 --save
   judge check a.cpp --package hello.zip
   judge check --run 'python3 solution.py' --cases samples --tolerance 1e-6")]
     Check(Check),
     /// Build a solution and run it on typed or piped input
-    #[command(after_help = "Example:\n  judge run dungeon-master --debug < input.txt")]
+    #[command(after_help = "\
+Examples:
+  judge run dungeon-master --debug < input.txt
+  judge run dungeon-master --case statement")]
     Run(Run),
+    /// Save stdin as a case of your own; on a terminal, ask for the input and the answer
+    #[command(
+        after_help = "Examples:\n  judge case two-sum\n  judge case two-sum --accept < input.txt"
+    )]
+    Case(Case),
     /// Write the one file to submit, proven to compile and pass
     #[command(after_help = "Example:\n  judge bundle dungeon-master --judge kattis -o submit.rs")]
     Bundle(Bundle),
@@ -103,7 +115,7 @@ pub struct Check {
     /// Judge this command in place of a problem's solution
     #[arg(long, value_name = "CMD", conflicts_with = "debug")]
     pub run: Option<String>,
-    /// Run just this group, or just this case with all its stderr and its transcript
+    /// Run just this group, or just this case with all its input, stderr and transcript
     #[arg(long, value_name = "NAME")]
     pub case: Option<String>,
     /// Print only one JSON object per case
@@ -115,6 +127,9 @@ pub struct Check {
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,
+    /// Also write the settings given here to the problem's manifest
+    #[arg(long, conflicts_with = "run")]
+    pub save: bool,
     #[command(flatten)]
     pub settings: Settings,
 }
@@ -123,9 +138,49 @@ pub struct Check {
 pub struct Run {
     /// The problem [default: the one whose folder this is]
     pub problem: Option<String>,
+    /// Run on this case's input
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
+    #[command(flatten)]
+    pub building: Building,
+}
+
+#[derive(Args)]
+pub struct Case {
+    /// The problem [default: the one whose folder this is]
+    pub problem: Option<String>,
+    /// The file that holds the answer [default: the reference's output, if there is a reference]
+    #[arg(long, value_name = "FILE")]
+    pub answer: Option<PathBuf>,
+    /// Take the solution's own output as the answer
+    #[arg(long, conflicts_with = "answer")]
+    pub accept: bool,
+    #[command(flatten)]
+    pub building: Building,
+}
+
+/// The settings of a command that builds a solution but does not judge it.
+#[derive(Args)]
+pub struct Building {
     /// Build with overflow checks, debug assertions and backtraces
     #[arg(long)]
-    pub debug: bool,
+    debug: bool,
+    /// The crate's features to turn on, separated by commas
+    #[arg(long, short = 'F', value_name = "LIST")]
+    features: Vec<String>,
+    /// Leave the crate's default features off
+    #[arg(long)]
+    no_default_features: bool,
+}
+
+impl Building {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.debug = self.debug;
+        settings.features = self.features.clone();
+        settings.no_default_features = self.no_default_features;
+        settings
+    }
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@
 mod cli;
 mod commands;
 mod judging;
+mod missing_crates;
 mod problems;
 #[cfg(feature = "complete")]
 mod proof;
@@ -31,7 +32,8 @@ fn run() -> anyhow::Result<Status> {
     signals::install()?;
     judge_runner::prepare();
     match Cli::parse().command {
-        Command::Check(arguments) => commands::check::run(&arguments),
+        Command::Check(arguments) => commands::check::run(arguments),
+        Command::Case(arguments) => commands::case::run(&arguments),
         Command::Run(arguments) => commands::run::run(&arguments),
         Command::New(arguments) => commands::new::run(&arguments),
         Command::Stress(arguments) => commands::stress::run(&arguments),

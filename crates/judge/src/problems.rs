@@ -1,21 +1,42 @@
 //! Where every command starts: a name and the flags become one resolved problem.
 
+use crate::{missing_crates, terminal};
 use anyhow::Result;
+use judge_harness::{Limits, Program};
 use judge_project::{
-    Catalog, Definition, Destination, Judges, Problem, Settings, Wanted, Workspace,
+    Builder, Catalog, Definition, Destination, Judges, Notice, Problem, Settings, Source, Wanted,
+    Workspace,
 };
 use judge_sites::{Language, Link, Profile, Profiles};
 use serde_json::Value;
 use std::sync::LazyLock;
 
+pub fn catalog() -> Result<Catalog> {
+    Catalog::new(terminal::notify)
+}
+
 /// The problem of that name, or else the one whose folder this is.
 pub fn one(name: Option<&str>, flags: &Settings, wanted: Wanted) -> Result<Problem> {
-    resolve(Catalog::new()?.one(name)?, flags, wanted)
+    resolve(catalog()?.one(name)?, flags, wanted)
 }
 
 pub fn resolve(definition: Definition, flags: &Settings, wanted: Wanted) -> Result<Problem> {
     let judges = KnownJudges::of(definition.workspace.as_deref())?;
     judge_project::resolve(definition, flags, wanted, &judges)
+}
+
+/// Builds the problem's solution, reference or generator, and shows what the compiler said.
+pub fn program(
+    problem: &Problem,
+    role: &str,
+    source: &Source,
+    limits: Limits,
+    builder: &Builder,
+) -> Result<Program> {
+    let build = builder.build(source, problem.debug)?;
+    let (build, _) = missing_crates::add_and_rebuild(problem, source, build, builder)?;
+    builder.tell(Notice::Diagnostics(build.diagnostics.clone()));
+    Ok(build.compiled(&problem.name_of(role, source))?.within(limits))
 }
 
 /// Where a problem goes, for a command that must not open its package or read its cases.
@@ -34,7 +55,7 @@ pub fn profile(problem: &Problem) -> Result<Profile> {
     let profiles = profiles(problem.workspace.as_deref())?;
     for name in &problem.destination.unknown_judges {
         if let Err(error) = profiles.named(name) {
-            crate::terminal::warn(&format!("passing over the manifest's {error}"));
+            terminal::warn(&format!("passing over the manifest's {error}"));
         }
     }
     match &problem.destination.judge {

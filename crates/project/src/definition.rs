@@ -2,7 +2,7 @@
 
 use crate::history::History;
 use crate::shared_cases::SharedCases;
-use crate::{Settings, Source, Workspace};
+use crate::{Features, Settings, Source, Workspace};
 use anyhow::Result;
 use serde::Deserialize;
 use std::path::PathBuf;
@@ -98,6 +98,14 @@ impl Definition {
 
     /// The solution as `flags` and the problem's own settings have it built, and whether to debug.
     pub fn solution_under(&self, flags: &Settings) -> (Source, bool) {
-        (self.solution.clone(), flags.debug || self.settings.debug)
+        let own = &self.settings;
+        let lists = if flags.features.is_empty() { &own.features } else { &flags.features };
+        // As for Cargo, commas or spaces separate the names.
+        let names = lists.iter().flat_map(|list| list.split([',', ' ']));
+        let features = Features {
+            names: names.filter(|name| !name.is_empty()).map(String::from).collect(),
+            no_default: flags.no_default_features || own.no_default_features,
+        };
+        (self.solution.clone().with_features(&features), flags.debug || own.debug)
     }
 }

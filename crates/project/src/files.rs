@@ -52,7 +52,8 @@ impl Staged {
         self.create_if(|| Ok(()))
     }
 
-    /// The same, but they are taken back if `approve` then fails.
+    /// The same, but they are taken back if `approve` then fails. Ctrl-C waits for `approve`, which
+    /// must stage nothing itself.
     pub fn create_if(self, approve: impl FnOnce() -> Result<()>) -> Result<()> {
         uninterrupted(|| {
             let mut moved = Vec::new();
@@ -109,16 +110,30 @@ pub fn create(path: &Path, contents: impl Read) -> Result<()> {
 
 /// Writes a file, or the one that it links to, and keeps its permissions.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    let path = resolve(path)?;
-    let mut staged = Staged::within(folder_of(&path))?;
-    let file = staged.file(&path, contents)?;
-    if let Ok(old) = path.metadata() {
-        file.set_permissions(old.permissions())?;
-        // The old contents are about to go, so the new must have reached the disk.
-        file.sync_all()?;
+    let replacement = Replacement::stage(path, contents)?;
+    uninterrupted(|| replacement.apply())
+}
+
+/// A file's new contents, written in full beside it.
+pub(crate) struct Replacement(Staged);
+
+impl Replacement {
+    pub fn stage(path: &Path, contents: &[u8]) -> Result<Self> {
+        let path = resolve(path)?;
+        let mut staged = Staged::within(folder_of(&path))?;
+        let file = staged.file(&path, contents)?;
+        if let Ok(old) = path.metadata() {
+            file.set_permissions(old.permissions())?;
+            // The old contents are about to go, so the new must have reached the disk.
+            file.sync_all()?;
+        }
+        Ok(Replacement(staged))
     }
-    uninterrupted(|| fs::rename(staged.place(0), &path))
-        .with_context(|| format!("cannot write {}", shown(&path)))
+
+    pub fn apply(&self) -> Result<()> {
+        let path = &self.0.destinations[0];
+        fs::rename(self.0.place(0), path).with_context(|| format!("cannot write {}", shown(path)))
+    }
 }
 
 /// Copies a file to `NAME.bak`, or else `NAME.bak.2` and so on, and returns the copy's path.

@@ -62,17 +62,15 @@ pub(crate) struct Findings {
 }
 
 impl Problem {
-    /// Why the limits in `rules` are only the manifest's, if its package could not be read.
-    pub fn package_error(&self) -> Option<&str> {
-        self.findings.package_error.as_deref()
+    /// Fails if its package could not be read. The limits in `rules` are then only the manifest's.
+    pub fn require_package(&self) -> Result<()> {
+        self.findings.package_error.as_ref().map_or(Ok(()), |cause| bail!("{cause}"))
     }
 
     /// Call this before judging by the rules. It reports what is wrong with them, and times the
     /// package's solutions if the time limit depends on those.
     pub fn prepare_rules(&mut self, builder: &Builder) -> Result<()> {
-        if let Some(cause) = &self.findings.package_error {
-            bail!("{cause}");
-        }
+        self.require_package()?;
         self.findings.about_rules.drain(..).for_each(|warning| builder.warn(warning));
         let timing = self.timing.take();
         if let Some(limit) = timing.and_then(|timing| timing.time_limit(builder).transpose()) {
@@ -87,6 +85,12 @@ impl Problem {
     pub fn prepare_cases(&mut self, builder: &Builder) -> Result<()> {
         self.prepare_rules(builder)?;
         self.findings.about_cases.drain(..).for_each(|warning| builder.warn(warning));
+        self.require_cases()
+    }
+
+    /// Fails with the reason if it has no cases.
+    pub fn require_cases(&mut self) -> Result<()> {
+        self.require_package()?;
         self.findings.cases_error.take().map_or(Ok(()), Err)
     }
 
@@ -99,6 +103,12 @@ impl Problem {
     /// Builds the checkers and the interactor that `rules` name.
     pub fn build_rules(&self, builder: &Builder) -> Result<Rules> {
         self.rules.built(&|source| builder.helper(source))
+    }
+
+    /// Whether the solution is Rust that is built here.
+    pub fn is_rust(&self) -> bool {
+        !matches!(self.solution.kind, Kind::Ready(_))
+            && self.solution.path().extension().is_some_and(|extension| extension == "rs")
     }
 
     /// For messages: such as `the solution of two-sum`, or a file's path.

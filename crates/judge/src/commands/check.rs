@@ -2,29 +2,55 @@
 
 use crate::cli::Check;
 use crate::judging::{Judged, judge_all};
-use crate::terminal::check::{Outcome, Reporter};
-use crate::{Status, problems, terminal, watch};
+use crate::terminal::check::{Outcome, Reporter, WHOLE_BYTES};
+use crate::{Status, missing_crates, problems, terminal, watch};
 use anyhow::{Result, ensure};
 use judge_project::history::Checked;
 use judge_project::{
     Build, Builder, Catalog, Compiled, Definition, Entry, Inputs, Locations, NoCases, Probe,
-    Problem, Source, Wanted, cases,
+    Problem, Settings, Source, Wanted, cases, scaffold,
 };
 use judge_runner::in_order;
 use std::collections::HashMap;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-/// How much of a single case's stderr, transcript and referee's message is kept.
-const WHOLE_BYTES: usize = 16 << 20;
-
-pub fn run(arguments: &Check) -> Result<Status> {
+pub fn run(mut arguments: Check) -> Result<Status> {
+    if arguments.save {
+        arguments.problems = save_settings(&arguments)?;
+        arguments.settings = Settings::default();
+    }
+    let arguments = &arguments;
     let mut checker = Checker { arguments, failed_last: HashMap::new() };
     if arguments.watch {
-        watch::repeat(|watched| checker.round(watched))
+        watch::repeat(|watched| {
+            if !arguments.json {
+                terminal::clear_screen();
+            }
+            checker.round(watched)
+        })
     } else {
         checker.round(&mut Inputs::default())
     }
+}
+
+/// Writes the flags to the manifests, and returns the names under which to check the problems.
+fn save_settings(arguments: &Check) -> Result<Vec<String>> {
+    let entries = select(&problems::catalog()?, arguments)?;
+    ensure!(
+        entries.len() == 1 || !arguments.problems.is_empty(),
+        "--save needs the name of a problem, or a pattern such as '*' for all"
+    );
+    let mut names = Vec::new();
+    for Entry { name, definition } in entries {
+        let definition = definition?;
+        // Settings that do not work are not saved.
+        problems::resolve(definition.clone(), &arguments.settings, Wanted::default())?
+            .require_package()?;
+        terminal::notify(scaffold::save_settings(&definition, &arguments.settings)?);
+        names.push(name);
+    }
+    Ok(names)
 }
 
 struct Checker<'a> {
@@ -43,7 +69,7 @@ struct Prepared {
 
 impl Checker<'_> {
     fn round(&mut self, watched: &mut Inputs) -> Result<Status> {
-        let (arguments, catalog) = (self.arguments, Catalog::new()?);
+        let (arguments, catalog) = (self.arguments, problems::catalog()?);
         let entries = select(&catalog, arguments);
         let has_read_all = entries
             .as_ref()
@@ -94,7 +120,19 @@ impl Checker<'_> {
         reporter: &mut Reporter,
         watched: &mut Inputs,
     ) -> Outcome {
-        let Prepared { built, cases: mut inputs, sources } = prepared;
+        let Prepared { built, cases: mut inputs, mut sources } = prepared;
+        let built = built.map(|(problem, build)| {
+            // This changes the lock file, so it is done here, for one problem at a time.
+            let build = build.and_then(|build| {
+                let (build, has_added) =
+                    missing_crates::add_and_rebuild(&problem, &problem.solution, build, builder)?;
+                if has_added {
+                    sources = sources.refreshed();
+                }
+                Ok(build)
+            });
+            (problem, build)
+        });
         if self.arguments.watch {
             watched.merge(&inputs);
             watched.merge(&sources);
@@ -228,10 +266,13 @@ fn prepare(definition: Definition, arguments: &Check, builder: &Builder) -> Prep
         cases = Inputs::of(Locations::new(&definition, &arguments.settings).probes());
         sources = Inputs::of(definition.solution.probes());
     }
+    let build = |problem: Problem| {
+        // A package that is refused may be why the solution does not compile, so that comes first.
+        problem.require_package()?;
+        let build = builder.build(&problem.solution, problem.debug);
+        Ok((problem, build))
+    };
     let built =
-        problems::resolve(definition, &arguments.settings, Wanted::default()).map(|problem| {
-            let build = builder.build(&problem.solution, problem.debug);
-            (problem, build)
-        });
+        problems::resolve(definition, &arguments.settings, Wanted::default()).and_then(build);
     Prepared { built, cases, sources }
 }

@@ -4,11 +4,11 @@ use crate::cli::List;
 use crate::terminal::list::{Row, Standing};
 use crate::{Status, problems, terminal};
 use anyhow::Result;
+use judge_project::Definition;
 use judge_project::history::History;
-use judge_project::{Catalog, Definition};
 
 pub fn run(arguments: &List) -> Result<Status> {
-    let catalog = Catalog::new()?;
+    let catalog = problems::catalog()?;
     let entries = if arguments.problems.is_empty() {
         catalog.all()
     } else {

@@ -5,6 +5,7 @@
 pub mod absent;
 #[cfg(feature = "complete")]
 pub mod bundle;
+pub mod case;
 pub mod check;
 #[cfg(feature = "complete")]
 mod environment;

@@ -9,8 +9,7 @@ use judge_harness::Case;
 use judge_harness::internal::{self as harness, Judging, Rules, SlowOutcome};
 use judge_project::scaffold::add_skeleton;
 use judge_project::{
-    Builder, Catalog, Definition, Problem, Role, Settings, Source, Wanted, cases, files, positive,
-    store,
+    Builder, Definition, Problem, Role, Source, Wanted, cases, files, positive, store,
 };
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -145,9 +144,7 @@ fn build_programs(
         bail!("nothing was tested yet; fill in the above, then run this again");
     };
 
-    let build = |role, source, limits| {
-        builder.program(&problem.name_of(role, source), source, problem.debug, limits)
-    };
+    let build = |role, source, limits| problems::program(problem, role, source, limits, builder);
     let solution = build("solution", &problem.solution, rules.limits)?;
     let reference = reference.map(|source| build("reference", source, rules.referee_limits));
     let reference = match reference.transpose() {
@@ -212,7 +209,7 @@ fn find_problem(arguments: &Stress) -> Result<Definition> {
             || arguments.slow
             || arguments.settings.may_name_interactor());
     let reference = if arguments.slow { "" } else { "--reference, " };
-    let find = || Catalog::new()?.one(arguments.problem.as_deref());
+    let find = || problems::catalog()?.one(arguments.problem.as_deref());
     let mut problem = match source(&arguments.run)? {
         Some(solution) if stands_alone => Definition::bare(solution),
         Some(solution) => find()

@@ -2,9 +2,11 @@
 
 mod scores;
 
+pub use super::report::WHOLE_BYTES;
+
 use super::report::{Detail, describe, json_row, rounded};
 use super::text::padded;
-use super::{BOLD, RED, note, or_report, progress, say, visible, warn};
+use super::{BOLD, DIM, RED, note, or_report, progress, say, visible, warn};
 use crate::Status;
 use crate::judging::{Judged, Tally};
 use indicatif::ProgressBar;
@@ -145,6 +147,8 @@ pub struct Rows {
     name_width: usize,
     bar: ProgressBar,
     has_unchecked_log: bool,
+    /// Whether `--debug` could explain a failure, and has not been mentioned yet.
+    may_mention_debug: bool,
 }
 
 impl Rows {
@@ -152,7 +156,9 @@ impl Rows {
         let widest = problem.cases.iter().map(|test| test.case.name.width()).max();
         let (name_width, bar) = (widest.unwrap_or(0).min(40), progress(problem.cases.len() as u64));
         bar.tick();
-        Rows { form, name_width, bar, has_unchecked_log: false }
+        let may_mention_debug =
+            matches!(form, Form::Text(_)) && problem.is_rust() && !problem.debug;
+        Rows { form, name_width, bar, has_unchecked_log: false, may_mention_debug }
     }
 
     pub fn of_failures(problem: &Problem) -> Self {
@@ -160,15 +166,20 @@ impl Rows {
     }
 
     pub fn show(&mut self, test: &TestCase, report: &Report) {
-        let text = |detail| {
-            describe(&test.case.name, self.name_width, report, Some(&test.case.input), detail)
-        };
+        let text =
+            |detail| describe(&test.case.name, self.name_width, report, Some(&test.case), detail);
         self.bar.suspend(|| match &self.form {
             Form::Text(detail) => say(&text(*detail)),
             Form::Json(problem) => say(&json_row(problem.as_deref(), test, report)),
             Form::Failures if report.verdict != Verdict::Accepted => note(&text(Detail::Brief)),
             Form::Failures => {}
         });
+        let may_be_overflow =
+            matches!(report.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+        if may_be_overflow && std::mem::take(&mut self.may_mention_debug) {
+            let hint = "--debug checks for overflow, and gives a panic's backtrace";
+            self.bar.suspend(|| say(&format!("    {DIM}{hint}{DIM:#}")));
+        }
         self.bar.inc(1);
         self.has_unchecked_log |= report.details.has_unchecked_log;
     }

@@ -24,10 +24,11 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use judge_project::{Notice, Role};
-use judge_runner::signals;
-use std::io::{self, Write};
+use judge_runner::{MIB, signals};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::LazyLock;
+use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
 pub const BOLD: Style = Style::new().bold();
@@ -55,6 +56,22 @@ pub fn say(line: &str) {
 pub fn write_raw(bytes: &[u8]) -> io::Result<()> {
     io::stdout().write_all(bytes)?;
     io::stdout().flush()
+}
+
+/// Starts a fresh screen, if stdout is a terminal.
+pub fn clear_screen() {
+    if io::stdout().is_terminal() {
+        let _ = write_raw(b"\x1b[H\x1b[2J");
+    }
+}
+
+/// What a run cost, if a person is watching.
+pub fn usage(cpu_time: Duration, memory_bytes: u64) {
+    if io::stderr().is_terminal() {
+        let (milliseconds, mib) =
+            (cpu_time.as_secs_f64() * 1000.0, memory_bytes as f64 / MIB as f64);
+        note(&format!("{DIM}{milliseconds:.1} ms, {mib:.1} MiB{DIM:#}"));
+    }
 }
 
 /// Prints a line on stderr.

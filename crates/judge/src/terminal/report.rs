@@ -1,33 +1,25 @@
 //! A case's verdict, for people and for programs.
 
-use super::text::{clipped, glyphs, padded, visible, visible_lines};
-use super::{DIM, GREEN, RED, YELLOW, diff, json};
-use judge_harness::{Report, Verdict};
+mod case;
+mod lines;
+
+pub use case::input_start;
+pub use lines::{Detail, WHOLE_BYTES};
+
+use super::text::{padded, visible, visible_lines};
+use super::{GREEN, RED, YELLOW, diff, json};
+use judge_harness::{Case, Report, Verdict};
 use judge_project::TestCase;
-use judge_runner::{Side, Transcript};
+use lines::section;
 use serde::Serialize;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 use std::time::Duration;
-
-const COLUMNS: usize = 110;
-/// No more of a line than this can be among its first `COLUMNS`.
-const LINE_BYTES: usize = 8 * COLUMNS;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Detail {
-    /// A screenful at most, and only for what did not pass.
-    Brief,
-    Whole,
-}
 
 /// The verdict's line and what lies behind it.
 pub fn describe(
     name: &str,
     name_width: usize,
     report: &Report,
-    input: Option<&Path>,
+    case: Option<&Case>,
     detail: Detail,
 ) -> String {
     let Report { verdict, cpu_time, memory_kib, ref details, .. } = *report;
@@ -47,8 +39,11 @@ pub fn describe(
         return text;
     }
 
-    let is_failure = !matches!(verdict, Verdict::Accepted | Verdict::Unchecked);
-    let mut lines = input.filter(|_| is_failure).map_or(Vec::new(), |input| input_start(input, 3));
+    let mut lines = Vec::new();
+    if let Some(case) = case.filter(|_| verdict != Verdict::Accepted) {
+        lines.extend(case::file("input", &case.input, detail));
+        lines.extend(case::failed_test(case, report, detail).unwrap_or_default());
+    }
     if let Some(transcript) = &details.transcript {
         lines.extend(section(
             "transcript (< from the interactor, > from the solution)",
@@ -57,11 +52,14 @@ pub fn describe(
     }
     lines.extend(detail.ends(detail.lines(report.message.trim().as_bytes()), 2, 4));
     lines.extend(report.difference.iter().flat_map(diff::draw));
-    if details.is_near_miss {
-        lines.push("only a far decimal differs; if the problem allows an error, give it as in --tolerance 1e-6".into());
-    }
+    lines.extend(hint(report).map(String::from));
     if verdict == Verdict::Unchecked {
         lines.extend(section("output", detail.ends(detail.lines(&report.output), 20, 0)));
+    } else if is_rejected_by_checker(report) {
+        // There is no one difference to point at, so both are shown.
+        lines.extend(case::text("output", &report.output, detail));
+        let answer = case.and_then(|case| case.answer.as_ref());
+        lines.extend(answer.into_iter().flat_map(|answer| case::file("answer", answer, detail)));
     }
     if !report.stderr.is_empty() {
         lines.extend(section("stderr", detail.stderr(report)));
@@ -70,70 +68,23 @@ pub fn describe(
     text
 }
 
-/// A section with the first lines of a file, or nothing if it is empty.
-pub fn input_start(path: &Path, count: usize) -> Vec<String> {
-    let mut start = Vec::new();
-    let _ = File::open(path).and_then(|file| file.take(64 << 10).read_to_end(&mut start));
-    match Detail::Brief.ends(Detail::Brief.lines(&start), count, 0) {
-        lines if lines.is_empty() => lines,
-        lines => section("input", lines).collect(),
-    }
+fn is_rejected_by_checker(report: &Report) -> bool {
+    matches!(report.verdict, Verdict::WrongAnswer | Verdict::PartiallyCorrect)
+        && report.difference.is_none()
+        && report.details.transcript.is_none()
 }
 
-fn section(title: &str, lines: Vec<String>) -> impl Iterator<Item = String> {
-    let heading = format!("{DIM}{title}:{}{DIM:#}", if lines.is_empty() { " (none)" } else { "" });
-    [heading].into_iter().chain(lines.into_iter().map(|line| format!("  {line}")))
-}
-
-impl Detail {
-    fn lines(self, bytes: &[u8]) -> Vec<String> {
-        let lines = bytes.split_inclusive(|&byte| byte == b'\n').map(|line| {
-            let line = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line);
-            match self {
-                Detail::Brief => clipped(&glyphs(&line[..line.len().min(LINE_BYTES)]), COLUMNS),
-                Detail::Whole => visible(line),
-            }
-        });
-        lines.collect()
-    }
-
-    /// In brief, only so many of the first and of the last.
-    fn ends(self, mut lines: Vec<String>, first: usize, last: usize) -> Vec<String> {
-        if self == Detail::Brief && lines.len() > first + last + 1 {
-            lines.splice(first..lines.len() - last, ["…".to_string()]);
-        }
-        lines
-    }
-
-    /// The end of it, but if a backtrace has pushed Rust's panic message out of that, from there on.
-    fn stderr(self, report: &Report) -> Vec<String> {
-        let count = if report.verdict == Verdict::RuntimeError { 20 } else { 8 };
-        let mut lines = self.lines(&report.stderr);
-        let is_panic =
-            |line: &String| line.starts_with("thread '") && line.contains(" panicked at ");
-        let has_backtrace =
-            self == Detail::Brief && lines.iter().any(|line| line == "stack backtrace:");
-        match lines
-            .iter()
-            .rposition(is_panic)
-            .filter(|&panic| has_backtrace && panic + count < lines.len())
-        {
-            Some(panic) => self.ends(lines.split_off(panic), count, 0),
-            None => self.ends(lines, 0, count),
-        }
-    }
-
-    fn exchanges(self, transcript: &Transcript) -> Vec<String> {
-        let turns = transcript.turns.iter().flat_map(|(side, text)| {
-            let mark = if *side == Side::Interactor { '<' } else { '>' };
-            self.lines(text).into_iter().map(move |line| format!("{mark} {line}"))
-        });
-        self.ends(
-            transcript.is_cut.then(|| "…".to_string()).into_iter().chain(turns).collect(),
-            0,
-            10,
-        )
-    }
+/// The setting that would accept a wrong answer, where the problem may well allow it.
+fn hint(report: &Report) -> Option<&'static str> {
+    Some(if report.details.is_near_miss {
+        "only a far decimal differs; if the problem allows an error, give it as in --tolerance 1e-6"
+    } else if report.details.only_letter_case_differs {
+        "it would pass with letter case ignored; if the problem allows that, give --compare kattis"
+    } else if report.difference.as_ref()?.only_whitespace {
+        "it would pass as tokens; if the problem allows any spacing, give --compare tokens"
+    } else {
+        return None;
+    })
 }
 
 /// A score, without the noise that adding fractions leaves.

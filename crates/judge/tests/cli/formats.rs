@@ -2,6 +2,7 @@
 //! workspace as that release's own commands made it, and must never be edited.
 
 use crate::sandbox::{Sandbox, repository};
+use std::path::PathBuf;
 
 #[test]
 fn a_workspace_of_version_1_works_unchanged() {
@@ -19,5 +20,32 @@ fn a_workspace_of_version_1_works_unchanged() {
     sandbox.run("bundle sum").assert(0, &["2 passed", "open.kattis.com/problems/sum"]);
     sandbox.run("new later").assert(0, &[]);
     assert!(sandbox.read("crates/problems/later/Cargo.toml").contains("time-limit = 3"));
+    assert_eq!(contents(), before);
+}
+
+#[test]
+fn a_workspace_of_version_2_works_unchanged() {
+    let sandbox = Sandbox::new();
+    // Its records name the folder that it was made in.
+    let root = sandbox.path("").canonicalize().unwrap();
+    let stored =
+        include_str!("../formats/version-2.txt").replace("/practice", root.to_str().unwrap());
+    sandbox.write_all(".", &stored);
+    let is_user_s =
+        |path: &PathBuf| path.is_file() && !path.starts_with(sandbox.path(".judge/checks"));
+    let files = Vec::from_iter(sandbox.listing().into_iter().filter(is_user_s));
+    let contents = || Vec::from_iter(files.iter().map(|file| std::fs::read(file).unwrap()));
+    let before = contents();
+    std::fs::copy(repository().join("Cargo.lock"), sandbox.path("Cargo.lock")).unwrap();
+
+    let listed = sandbox.run("list --json").assert(0, &[]);
+    assert_eq!(listed.column("result"), ["1 passed, 0 failed"; 3]);
+    assert_eq!(listed.json()[2]["judge"], "school");
+    assert_eq!(listed.json()[2]["submission"]["verdict"], "handed over");
+    let outcome = sandbox.run("check --json").assert(0, &[]).assert_lacks("warning");
+    assert_eq!(outcome.column("case"), ["1", "secret/1", "1"]);
+    sandbox.run("stress sum --seconds 0.3").assert(0, &["No difference"]);
+    sandbox.run("new later").assert(0, &["Added crates/kit"]);
+    assert!(sandbox.read("crates/problems/later/src/main.rs").contains("// my own"));
     assert_eq!(contents(), before);
 }

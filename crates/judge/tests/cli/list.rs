@@ -64,7 +64,7 @@ fn an_ending_or_a_pattern_names_problems_and_a_slip_gets_the_nearest() {
     assert_eq!(named("abc400-*").column("problem"), ["abc400-a", "abc400-b"]);
     assert_eq!(named("crates/problems/banana/src/main.rs").column("problem"), ["banana"]);
     assert_eq!(named("testdata/cf11-c").column("problem"), ["cf11-c"]);
-    named("b").assert(2, &["could be any of: abc400-b, abc401-b"]);
+    assert_eq!(named("b").column("problem"), ["abc401-b"]);
     named("bananna").assert(2, &["the nearest are: banana,"]).assert_lacks("zzz");
     sandbox.run("run 'abc*'").assert(2, &["could be any of"]);
 }

@@ -124,3 +124,47 @@ fn watch_checks_again_on_each_save_and_survives_a_broken_build() {
         judge.wait_for(expected);
     }
 }
+
+#[test]
+fn features_choose_the_program_in_every_command() {
+    let source =
+        "fn main() { println!(\"{} {}\", cfg!(feature = \"local\"), cfg!(feature = \"fast\")) }";
+    let sandbox = Sandbox::with_problem("featured", source, "", "false true");
+    let manifest = "crates/problems/featured/Cargo.toml";
+    sandbox.write(
+        manifest,
+        sandbox.read(manifest) + "[features]\ndefault = [\"local\"]\nlocal = []\nfast = []",
+    );
+    assert_eq!(sandbox.run("run featured").stdout, "true false\n");
+    assert_eq!(sandbox.run("run featured --features fast").stdout, "true true\n");
+    sandbox.run("check featured --features fast --no-default-features --save").assert(0, &[]);
+    assert_eq!(sandbox.run("run featured").stdout, "false true\n");
+    sandbox.run("bundle featured").assert(0, &["1 passed"]);
+}
+
+#[test]
+fn bundle_submit_and_list_choose_the_judge_of_the_problem_s_link() {
+    let sandbox =
+        Sandbox::with_problem("linked", "fn main() { let gen = 1; println!(\"{gen}\") }", "", "1");
+    sandbox.configure("linked", "url = \"https://atcoder.jp/contests/abc400/tasks/abc400_a\"");
+    assert_eq!(sandbox.run("list --json").column("judge"), ["atcoder"]);
+    for command in ["bundle linked", "submit linked --yes"] {
+        sandbox.run(command).assert(1, &["2024"]);
+    }
+}
+
+#[test]
+fn run_has_the_stack_that_the_package_allows() {
+    let sandbox = Sandbox::with_problem(
+        "stacked",
+        "fn main() { std::process::Command::new(\"sh\").args([\"-c\", \"ulimit -s\"]).status().unwrap(); }",
+        "",
+        "",
+    );
+    sandbox.configure("stacked", "package = \"package\"");
+    let package =
+        "--- problem.yaml\nlimits:\n  memory: 1024\n--- data/secret/1.in\n--- data/secret/1.ans";
+    sandbox.write_all("crates/problems/stacked/package", package);
+    let kib: u64 = sandbox.run("run stacked").assert(0, &[]).stdout.trim().parse().unwrap();
+    assert!(kib >= 1024 * 1024, "{kib}");
+}

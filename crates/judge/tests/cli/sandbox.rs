@@ -1,3 +1,5 @@
+use rustix::fs::{Mode, OFlags};
+use rustix::pty;
 use serde_json::Value;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -90,6 +92,9 @@ impl Sandbox {
     pub fn add_problem(&self, name: &str, source: &str, input: &str, answer: &str) {
         self.judge(&["new", name]).assert(0, &[&format!("crates/problems/{name}/src/main.rs")]);
         self.write(&format!("crates/problems/{name}/src/main.rs"), source);
+        // Each sandbox would build its own copy of the kit. It is added again where it is used.
+        let manifest = format!("crates/problems/{name}/Cargo.toml");
+        self.write(&manifest, self.read(&manifest).replace("kit.workspace = true\n", ""));
         self.write(&format!("testdata/{name}/1.in"), input)
             .write(&format!("testdata/{name}/1.out"), answer);
     }
@@ -201,6 +206,15 @@ impl Sandbox {
     pub fn start(&self, arguments: &[&str]) -> Background {
         Background::start(self.command(arguments))
     }
+}
+
+/// The keyboard's end, and the end that a program reads.
+pub fn pseudo_terminal() -> (fs::File, fs::File) {
+    let keyboard = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
+    pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
+    let name = pty::ptsname(&keyboard, Vec::new()).unwrap();
+    let terminal = rustix::fs::open(name, OFlags::RDWR | OFlags::NOCTTY, Mode::empty()).unwrap();
+    (keyboard.into(), terminal.into())
 }
 
 pub fn finish(command: &mut Command) -> Outcome {

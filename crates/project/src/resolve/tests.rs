@@ -150,7 +150,7 @@ fn missing_cases_or_a_missing_package_still_leave_a_solution_to_run() {
     let without_cases = Example::with("cases = 'absent'").under("");
     assert!(without_cases.findings.cases_error.unwrap().is::<NoCases>());
     let without_package = Example::with("package = 'absent'\nmemory-limit = 64").under("");
-    assert!(without_package.package_error().unwrap().contains("no such file"));
+    assert!(without_package.require_package().unwrap_err().to_string().contains("no such file"));
     assert_eq!(memory_mib(&without_package), 64);
 }
 

@@ -11,7 +11,7 @@ const RESERVED: &str = "abstract as async await become box break const continue 
     while yield alloc core proc-macro std test build deps examples incremental";
 
 /// The tools, and what a new problem depends on before there is a lock file to say so.
-const ALWAYS_TAKEN: &str = "judge judge-bundler judge-harness either fastrand itertools proc-macro2 \
+const ALWAYS_TAKEN: &str = "judge judge-bundler judge-harness either fastrand itertools kit judge-kit proc-macro2 \
     proconio proconio-derive quote syn unicode-ident";
 
 /// Cargo treats `-` and `_` alike, and some file systems treat letter cases alike.

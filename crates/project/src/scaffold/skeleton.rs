@@ -1,93 +1,102 @@
 //! Gives a problem a reference, a generator, a checker or an interactor to fill in.
 
-use super::{table_at, template};
-use crate::files::{self, folder_of};
+use super::edit::{Manifest, SETTINGS, comment_out, inherited, table_at};
+use super::kit::{self, Kit};
+use super::template;
+use crate::files::{Staged, folder_of};
 use crate::{Role, Workspace, shown};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Key, RawString, Table};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
 
 /// Declares the program in the manifest, writes its file unless there is one, and returns its path.
 pub fn add_skeleton(manifest: Option<&Path>, role: Role) -> Result<PathBuf> {
     let path =
         manifest.with_context(|| format!("there is no {0}; give one as --{0} CMD", role.word()))?;
-    let workspace = Workspace::find(folder_of(path))?.context("its workspace has gone")?;
-    let mut manifest = fs_err::read_to_string(path)?.parse().with_context(|| shown(path))?;
-    let (name, text) = declare(&mut manifest, role, &workspace).with_context(|| shown(path))?;
-    let file = folder_of(path).join(name);
-    // The file comes first: a manifest that names a missing one would stop Cargo.
+    let folder = folder_of(path);
+    let workspace = Workspace::find(folder)?.context("its workspace has gone")?;
+    let mut manifest = Manifest::read(path)?;
+    let mut text =
+        declare(&mut manifest.document, role, &workspace).with_context(|| shown(path))?;
+
+    // The files come first: a manifest that names a missing one would stop Cargo.
+    let (file, mut staged) = (folder.join(role.file_name()), Staged::within(&workspace.root)?);
     if !file.exists() {
-        files::create(&file, text.as_bytes())?;
+        if text.contains("kit::") {
+            let kit = Kit::of(&workspace)?;
+            if kit.name == kit::USUAL_NAME || template::is_built_in(&text, role) {
+                text = text.replace("kit::", &format!("{}::", kit.import()));
+                depend_on(&mut manifest.document, kit.name, kit.dependency(folder))?;
+                kit.stage(&mut staged)?;
+            }
+        }
+        staged.file(&file, text.as_bytes())?;
     }
-    files::replace(path, manifest.to_string().as_bytes()).map(|()| file)
+    let change = manifest.stage()?;
+    staged.create_if(|| change.apply())?;
+    Ok(file)
 }
 
-/// Returns the name and the text of the program's file.
+/// Makes the program an example of the package, so that it has the problem's libraries and the
+/// editor covers it. Returns the text of its file.
 pub(super) fn declare(
     manifest: &mut DocumentMut,
     role: Role,
     workspace: &Workspace,
-) -> Result<(String, String)> {
-    let (word, file) = (role.word(), role.file_name());
-    let settings = table_at(manifest, &["package", "metadata", "judge"])?;
-    let is = |settings: &Table, key, value| settings.get(key).and_then(Item::as_str) == Some(value);
-    let is_kattis = is(settings, "protocol", "kattis");
+) -> Result<String> {
+    let settings = table_at(manifest, &SETTINGS)?;
+    let is_kattis = settings.get("protocol").and_then(Item::as_str) == Some("kattis");
     if matches!(role, Role::Checker | Role::Interactor) {
-        ensure!(
-            !settings.contains_key(word) || is(settings, word, &file),
-            "it has another {word} already"
-        );
-        let rival = if role == Role::Checker { "interactor" } else { "checker" };
-        ensure!(
-            !is_kattis || !settings.contains_key(rival),
-            "under Kattis's protocol, its {rival} leaves no room for a {word}"
-        );
-        settings.entry(word).or_insert(file.as_str().into());
-        // The referee takes over from these. They stay as comments, as it may need their values.
-        let replaced = ["compare", "tolerance", "validator-flags"].into_iter();
-        let replaced = replaced.filter(|&key| key != "validator-flags" || !is_kattis);
-        let comments = |key: &Key| {
-            key.leaf_decor().prefix().and_then(RawString::as_str).unwrap_or("").to_string()
-        };
-        let lines = replaced.filter_map(|name| {
-            let (key, value) = settings.remove_entry(name)?;
-            Some(format!(
-                "{}# {name} = {}\n",
-                comments(&key),
-                value.to_string().trim().replace('\n', "\n# ")
-            ))
-        });
-        let lines =
-            String::from_iter(lines) + &settings.key(word).map(comments).unwrap_or_default();
-        if let Some(mut key) = settings.key_mut(word) {
-            key.leaf_decor_mut().set_prefix(lines);
-        }
-    } else {
-        declare_example(manifest, role, &file, workspace)?;
+        name_referee(settings, role, is_kattis)?;
     }
-    Ok((file, template::read(&workspace.root, template::of(role, is_kattis))?))
-}
-
-fn declare_example(
-    manifest: &mut DocumentMut,
-    role: Role,
-    file: &str,
-    workspace: &Workspace,
-) -> Result<()> {
-    if role == Role::Generator {
+    let text = template::read(&workspace.root, template::of(role, is_kattis))?;
+    // A generator template that was written for an earlier release counts on this crate.
+    if text.contains("fastrand") {
         let is_shared = workspace.manifest["workspace"]["dependencies"].get("fastrand").is_some();
-        let mut inherited = InlineTable::from_iter([("workspace", true)]);
-        inherited.set_dotted(true);
-        let version = if is_shared { Item::from(inherited) } else { Item::from("2") };
-        table_at(manifest, &["dev-dependencies"])?.entry("fastrand").or_insert(version);
+        depend_on(manifest, "fastrand", if is_shared { inherited() } else { Item::from("2") })?;
     }
-    let name =
-        format!("{}-{}", manifest["package"]["name"].as_str().unwrap_or_default(), role.word());
+
+    let package = manifest["package"]["name"].as_str().unwrap_or_default();
+    let (name, file) = (format!("{package}-{}", role.word()), role.file_name());
     let examples = manifest.entry("example").or_insert(ArrayOfTables::new().into());
     let examples =
         examples.as_array_of_tables_mut().context("`example` must be [[example]] tables")?;
     // One whose file has been deleted is declared already.
-    examples.retain(|example| example.get("name").and_then(Item::as_str) != Some(&name));
-    examples.push(Table::from_iter([("name", name.as_str()), ("path", file)]));
+    let is_it = |example: &&mut Table| example.get("name").and_then(Item::as_str) == Some(&name);
+    let declared =
+        examples.iter_mut().find(is_it).map(|example| example["path"] = file.as_str().into());
+    if declared.is_none() {
+        examples.push(Table::from_iter([("name", &name), ("path", &file)]));
+    }
+    Ok(text)
+}
+
+fn name_referee(settings: &mut Table, role: Role, is_kattis: bool) -> Result<()> {
+    let (word, file) = (role.word(), role.file_name());
+    ensure!(
+        settings.get(word).is_none_or(|named| named.as_str() == Some(&file)),
+        "it has another {word} already"
+    );
+    let rival = if role == Role::Checker { "interactor" } else { "checker" };
+    ensure!(
+        !is_kattis || !settings.contains_key(rival),
+        "under Kattis's protocol, its {rival} leaves no room for a {word}"
+    );
+    settings.entry(word).or_insert(file.into());
+    // The referee takes over from these. Only a Kattis one is passed the validator's flags.
+    let replaced: &[&str] = if is_kattis {
+        &["compare", "tolerance"]
+    } else {
+        &["compare", "tolerance", "validator-flags"]
+    };
+    comment_out(settings, replaced, word);
+    Ok(())
+}
+
+/// For an example, which may also use the solution's dependencies.
+fn depend_on(manifest: &mut DocumentMut, name: &str, dependency: Item) -> Result<()> {
+    if manifest.get("dependencies").and_then(|table| table.get(name)).is_none() {
+        table_at(manifest, &["dev-dependencies"])?.entry(name).or_insert(dependency);
+    }
     Ok(())
 }

@@ -1,17 +1,18 @@
 //! The files that a new problem starts from. One of the same name in the workspace's `template`
 //! folder replaces the built-in one.
 
-use crate::Role;
-use anyhow::Result;
+use crate::{Role, shown};
+use anyhow::{Context, Result};
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use toml_edit::DocumentMut;
 
 /// A file's name and its built-in text.
 pub type Template = (&'static str, &'static str);
 
 // Cargo would leave a folder that holds a Cargo.toml out of the package, hence the other names.
 pub const WORKSPACE: &str = include_str!("../../template/workspace.toml");
-pub const MANIFEST: Template = ("Cargo.toml", include_str!("../../template/problem.toml"));
+const MANIFEST: Template = ("problem.toml", include_str!("../../template/problem.toml"));
 pub const SOLUTION: Template = ("main.rs", include_str!("../../template/main.rs"));
 
 pub fn of(role: Role, is_kattis: bool) -> Template {
@@ -28,6 +29,23 @@ pub fn of(role: Role, is_kattis: bool) -> Template {
         (Role::Interactor, true) => {
             ("kattis-interactor.rs", include_str!("../../template/kattis-interactor.rs"))
         }
+    }
+}
+
+pub fn is_built_in(text: &str, role: Role) -> bool {
+    [false, true].into_iter().any(|is_kattis| of(role, is_kattis).1 == text)
+}
+
+/// The user's own manifest for new problems, under either of its names.
+pub fn own_manifests(root: &Path) -> Vec<PathBuf> {
+    let paths = ["Cargo.toml", MANIFEST.0].map(|name| root.join("template").join(name));
+    paths.into_iter().filter(|path| path.exists()).collect()
+}
+
+pub fn manifest(root: &Path) -> Result<DocumentMut> {
+    match own_manifests(root).first() {
+        Some(path) => fs_err::read_to_string(path)?.parse().with_context(|| shown(path)),
+        None => Ok(MANIFEST.1.parse()?),
     }
 }
 

@@ -50,6 +50,12 @@ pub struct Settings {
     /// Build with overflow checks, debug assertions and backtraces
     #[arg(long)]
     pub debug: bool,
+    /// The crate's features to turn on, separated by commas
+    #[arg(long, short = 'F', value_name = "LIST")]
+    pub features: Vec<String>,
+    /// Leave the crate's default features off
+    #[arg(long)]
+    pub no_default_features: bool,
     /// How many to run side by side [default: the number of cores]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -136,8 +142,10 @@ impl Settings {
         commands.flat_map(|command| Source::command(command, self.folder.as_deref()))
     }
 
+    /// Whether these settings may have a referee that needs no answer.
     pub fn may_name_interactor(&self) -> bool {
-        self.interactor.is_some() || self.package.is_some()
+        let is_scored = self.protocol == Some(ProtocolName::Atcoder) || self.objective.is_some();
+        is_scored || self.interactor.is_some() || self.tester.is_some() || self.package.is_some()
     }
 
     /// The flags of `check` that give these settings again.
@@ -147,6 +155,10 @@ impl Settings {
             Value::Null | Value::Bool(false) => Vec::new(),
             Value::Bool(true) => vec![format!("--{key}")],
             Value::String(text) => vec![format!("--{key}"), text.clone()],
+            Value::Array(texts) => {
+                let texts = texts.iter().filter_map(Value::as_str);
+                texts.flat_map(|text| [format!("--{key}"), text.into()]).collect()
+            }
             number => vec![format!("--{key}"), number.to_string()],
         });
         Ok(flags.collect())

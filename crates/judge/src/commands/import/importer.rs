@@ -71,6 +71,12 @@ impl<'a> Importer<'a> {
         })
     }
 
+    /// Importing a problem again shows that it is the one being worked on. `what` is its title or link.
+    pub fn already_here(&self, what: &str, name: &str) {
+        self.home.mark_as_latest(name);
+        terminal::import::already_here(what, name);
+    }
+
     fn has_same_title(&mut self, name: &str, statement: &Statement) -> bool {
         let problem = self.home.problem(name).ok().flatten();
         problem.is_some_and(|problem| problem.title.as_ref() == Some(&statement.title))

@@ -17,7 +17,7 @@ use std::time::Duration;
 const BUILD_POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub fn run(arguments: &cli::Import) -> Result<Status> {
-    let home = Home::find()?;
+    let home = Home::find(terminal::notify)?;
     let profiles = profiles(Some(home.workspace()))?;
     let judge = arguments.judge.as_deref().map(|name| profiles.named(name)).transpose()?;
     let mut importer = Importer::new(home, &profiles);
@@ -58,7 +58,7 @@ fn download(
     let name = match importer.names_at(&link).into_iter().next() {
         Some(name) if wants_tests => name,
         Some(name) => {
-            terminal::import::already_here(&link.to_string(), &name);
+            importer.already_here(&link.to_string(), &name);
             name
         }
         None => importer.create(&site.statement(&link, &environment)?)?,
@@ -121,7 +121,7 @@ fn import_page(
     let is_from_contest = page.batch.as_ref().is_some_and(|batch| batch.size > 1);
     let statement = page.into_statement(importer.profiles, judge);
     match importer.find(&statement, is_from_contest) {
-        Some(name) => terminal::import::already_here(&statement.title, &name),
+        Some(name) => importer.already_here(&statement.title, &name),
         None => drop(importer.create(&statement)?),
     }
     Ok(Status::Success)

@@ -1,24 +1,29 @@
 //! From what the user typed to the problems that it names.
 
+mod matching;
+pub(crate) mod recency;
+
 use crate::build::languages::Language;
 use crate::files::folder_of;
 use crate::load::{compete, file, problems_of};
 use crate::workspace::Member;
-use crate::{Definition, Entry, Workspace, some_of, starting_folder};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use crate::{Definition, Entry, Notice, Workspace, starting_folder};
+use anyhow::{Context, Result, bail, ensure};
+use matching::{list, offer};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// How many names a message offers.
-const FEW: usize = 5;
+/// A contest labels its problems `a`, or at most `e2`.
+const LONGEST_LABEL: usize = 2;
 
 pub struct Catalog {
     start: PathBuf,
+    notify: fn(Notice),
 }
 
 impl Catalog {
-    pub fn new() -> Result<Self> {
-        Ok(Catalog { start: starting_folder()? })
+    pub fn new(notify: fn(Notice)) -> Result<Self> {
+        Ok(Catalog { start: starting_folder()?, notify })
     }
 
     pub fn workspace(&self) -> Result<Option<Arc<Workspace>>> {
@@ -34,7 +39,7 @@ impl Catalog {
             .map(PathBuf::from)
     }
 
-    /// Every problem, by name.
+    /// Every problem, in the natural order of their names.
     pub fn all(&self) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         match (self.workspace()?, compete::root(&self.start)) {
@@ -59,7 +64,7 @@ impl Catalog {
                  name a source file, or judge any program with --run CMD and --cases DIR"
             ),
         }
-        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        entries.sort_by(|a, b| natord::compare(&a.name, &b.name));
         Ok(entries)
     }
 
@@ -148,14 +153,18 @@ impl Catalog {
         Ok(entries)
     }
 
-    /// The problems whose manifests have a text that ends so. Reading is far quicker than parsing.
+    /// The problems whose manifests have a string with that ending, which takes in all whose names
+    /// have it. Searching a manifest's text is far quicker than parsing it.
     fn mentioning(&self, ending: &str) -> Option<Vec<Entry>> {
         let workspace =
             self.workspace().ok()?.filter(|_| !ending.contains(['*', '?', '[', '/']))?;
+        let ending = ending.to_lowercase();
         let marks = [format!("{ending}\""), format!("{ending}'"), "cargo-compete".into()];
         let mut entries = Vec::new();
         for folder in workspace.listed_folders() {
-            let text = std::fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+            let text = std::fs::read_to_string(folder.join("Cargo.toml"))
+                .unwrap_or_default()
+                .to_lowercase();
             if marks.iter().any(|mark| text.contains(mark)) {
                 entries.extend(problems_of(&Member::read(&folder).ok()?, &workspace));
             }
@@ -165,6 +174,20 @@ impl Catalog {
 
     /// Never empty.
     fn named(&self, name: &str) -> Result<Vec<Entry>> {
+        let entries = self.find(name);
+        let is_unknown = entries.as_ref().map_or(true, Vec::is_empty);
+        ensure!(
+            !(is_unknown && Path::new(name).is_file() && Language::of(name.as_ref()).is_none()),
+            "{name} is in none of the languages that can be built: {}. Judge any other with --run CMD",
+            Language::list()
+        );
+        let entries = entries?;
+        ensure!(!entries.is_empty(), "unknown problem `{name}`; {}", offer(&self.all()?, name));
+        Ok(entries)
+    }
+
+    /// The problems that `name` means, if any.
+    pub fn find(&self, name: &str) -> Result<Vec<Entry>> {
         let path = Path::new(name);
         if Language::of(path).is_some() && !name.contains('*') {
             ensure!(path.is_file(), "there is no file {name}");
@@ -177,18 +200,36 @@ impl Catalog {
             self.current().unwrap_or_default()
         };
         let alias = format!("/{}", path.file_name().unwrap_or_default().to_string_lossy());
-        entries.retain(|entry| entry.name.ends_with(&alias));
+        entries.retain(|entry| entry.name.to_lowercase().ends_with(&alias.to_lowercase()));
         if entries.is_empty() {
             entries = self.in_folder_named(name)?;
         }
         if entries.is_empty() && name.contains(['/', '.']) {
             entries = self.at(path)?;
         }
+        if entries.is_empty() { self.matching(name) } else { Ok(entries) }
+    }
+
+    /// All that fit a pattern, belong to a contest or use a library, or else the latest with that ending.
+    fn matching(&self, name: &str) -> Result<Vec<Entry>> {
+        let (mut entries, mut is_whole) =
+            matching::best(self.mentioning(name).unwrap_or_default(), name);
         if entries.is_empty() {
-            entries =
-                self.mentioning(name).and_then(|few| matching(few, name).ok()).unwrap_or_default();
+            (entries, is_whole) = matching::best(self.all()?, name);
         }
-        if entries.is_empty() { matching(self.all()?, name) } else { Ok(entries) }
+        if is_whole {
+            return Ok(entries);
+        }
+        let workspace = self.workspace()?;
+        // Finding a library's users reads every manifest, which `check a` should not wait for.
+        let may_be_library = entries.is_empty() || name.len() > LONGEST_LABEL;
+        let library_in = workspace.as_ref().filter(|_| may_be_library);
+        if let Some(users) = library_in.and_then(|workspace| users_of(name, workspace)) {
+            ensure!(!users.is_empty(), "no problem uses the library `{name}`");
+            return Ok(users);
+        }
+        let root = workspace.as_ref().map(|workspace| workspace.root.as_path());
+        matching::latest(entries, name, root, self.notify)
     }
 
     fn of_file(&self, name: &str) -> Result<Definition> {
@@ -196,6 +237,15 @@ impl Catalog {
         let around = self.at(&path).unwrap_or_default().into_iter().map(|entry| entry.definition);
         file::load(name, &path, around.collect::<Result<_>>()?)
     }
+}
+
+/// The problems that use the library `name`, if there is one.
+fn users_of(name: &str, workspace: &Arc<Workspace>) -> Option<Vec<Entry>> {
+    let members = workspace.users_of(name)?;
+    let mut entries =
+        Vec::from_iter(members.iter().flat_map(|member| problems_of(member, workspace)));
+    entries.sort_by(|a, b| natord::compare(&a.name, &b.name));
+    Some(entries)
 }
 
 /// The problems of the package in `folder`, if it holds one.
@@ -206,44 +256,4 @@ fn in_package(folder: &Path) -> Result<Vec<Entry>> {
     let member = Member::read(&fs_err::canonicalize(folder)?)?;
     let workspace = Workspace::find(&member.folder)?.context("its workspace has gone")?;
     Ok(problems_of(&member, &workspace))
-}
-
-/// All that fit a pattern or belong to a contest, or the one with that ending.
-fn matching(mut entries: Vec<Entry>, name: &str) -> Result<Vec<Entry>> {
-    let pattern = glob::Pattern::new(name).ok().filter(|_| name.contains(['*', '?', '[']));
-    let is_contest =
-        |entry: &Entry| entry.name.split_once('/').is_some_and(|(contest, _)| contest == name);
-    let closeness = |entry: &Entry| match (&pattern, entry.name.strip_suffix(name)) {
-        (Some(pattern), _) => u8::from(pattern.matches(&entry.name)),
-        (None, Some("")) => 3,
-        _ if is_contest(entry) => 3,
-        (None, Some(start)) if start.ends_with(['-', '_', '/']) => 2,
-        (None, start) => u8::from(start.is_some() && !name.is_empty()),
-    };
-    let best = entries.iter().map(closeness).max().filter(|&best| best > 0);
-    let best =
-        best.ok_or_else(|| anyhow!("unknown problem `{name}`; {}", offer(&entries, name)))?;
-    entries.retain(|entry| closeness(entry) == best);
-    ensure!(
-        pattern.is_some() || entries.len() == 1 || entries.iter().all(is_contest),
-        "`{name}` could be any of: {}",
-        list(&entries)
-    );
-    Ok(entries)
-}
-
-fn list(entries: &[Entry]) -> String {
-    some_of(&Vec::from_iter(entries.iter().map(|entry| &entry.name)), 2 * FEW)
-}
-
-fn offer(entries: &[Entry], name: &str) -> String {
-    if entries.is_empty() {
-        return "there are none yet, so start one with `judge new NAME`".into();
-    }
-    if entries.len() <= FEW || name.is_empty() {
-        return format!("the problems are: {}", list(entries));
-    }
-    let mut names = Vec::from_iter(entries.iter().map(|entry| entry.name.as_str()));
-    names.sort_by_cached_key(|other| (!other.contains(name), strsim::osa_distance(other, name)));
-    format!("the nearest are: {}", names[..FEW].join(", "))
 }

@@ -1,0 +1,138 @@
+//! `judge case`: add a case of your own.
+
+use crate::terminal::{self, own_command, shown};
+use crate::{Status, cli, problems};
+use anyhow::{Context, Result, ensure};
+use judge_harness::internal::Rules;
+use judge_harness::{Case, Program, Scratch, Verdict};
+use judge_project::{Builder, Problem, Source, Wanted, cases};
+use std::fs::{self, File};
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+/// A program whose output becomes the answer.
+struct Oracle {
+    role: &'static str,
+    program: Program,
+    rules: Rules,
+}
+
+pub fn run(arguments: &cli::Case) -> Result<Status> {
+    let flags = arguments.building.settings();
+    let mut problem = problems::one(arguments.problem.as_deref(), &flags, Wanted::default())?;
+    let (folder, is_checked_there) = problem.locations.folder_for_new_cases()?;
+    let (folder, scratch) = (folder.to_path_buf(), Scratch::new()?);
+    let (input, answer) = (scratch.path().join("input"), scratch.path().join("answer"));
+
+    // What the flags name is read or built first, so that nobody types an input in vain.
+    if let Some(given) = &arguments.answer {
+        let mut given =
+            File::open(given).with_context(|| format!("cannot read {}", shown(given)))?;
+        io::copy(&mut given, &mut File::create(&answer)?).context("cannot read --answer")?;
+    }
+    let builder = Builder::new(&terminal::notify);
+    let accepted =
+        arguments.accept.then(|| Oracle::solution(&mut problem, &builder)).transpose()?;
+
+    let is_typed = io::stdin().is_terminal();
+    if is_typed {
+        terminal::note("Type the input; Ctrl-D ends it.");
+    }
+    let length = read_stdin(&input)?;
+    ensure!(length > 0 || !is_typed, "nothing was typed, so nothing was saved");
+    let needs_answer = needs_answer(&problem);
+    if is_typed && arguments.answer.is_none() && !arguments.accept && needs_answer {
+        let otherwise = if problem.reference.is_some() { "the reference's" } else { "none" };
+        terminal::note(&format!("Type the answer, or nothing for {otherwise}; Ctrl-D ends it."));
+        if read_stdin(&answer)? == 0 {
+            fs::remove_file(&answer)?;
+        }
+    }
+
+    let (mut status, mut answered_by) = (Status::Success, None);
+    if !answer.exists() {
+        let oracle = accepted.map(Ok).or_else(|| Oracle::reference(&mut problem, &builder));
+        if let Some(oracle) = oracle {
+            status = terminal::or_report(oracle.and_then(|oracle| {
+                answered_by = Some(oracle.role);
+                oracle.answer(&input, &answer)
+            }));
+        }
+    }
+    if status != Status::Success {
+        let _ = fs::remove_file(&answer);
+        // A piped input can be piped again, but a typed one would be lost.
+        if !is_typed {
+            terminal::note("Nothing was saved.");
+            return Ok(status);
+        }
+    }
+
+    let case = Case::new("", input, Some(answer).filter(|answer| answer.exists()));
+    let name = cases::save(&case, &folder, "my")
+        .with_context(|| format!("cannot save the case in {}", shown(&folder)))?;
+    let answered = match (&case.answer, answered_by) {
+        (Some(_), Some(role)) => format!(", with the {role}'s output as its answer"),
+        (None, _) if needs_answer => ", with no answer, so its output is only shown".into(),
+        _ => String::new(),
+    };
+    terminal::say(&format!("Saved {}{answered}.", shown(&folder.join(format!("{name}.in")))));
+    let mut words = vec!["check", &problem.name, "--case", &name];
+    let folder = judge_project::shown(&folder);
+    if !is_checked_there {
+        words.extend(["--cases", &folder]);
+    }
+    let command = terminal::visible(shlex::try_join(words)?);
+    terminal::say(&format!("To run it: {} {command}", own_command()));
+    Ok(status)
+}
+
+/// An interactor or a scorer rules with no answer, unless a checker comes after the interactor.
+fn needs_answer(problem: &Problem) -> bool {
+    let Rules { judging, objective, .. } = &problem.rules;
+    objective.is_none() && (judging.interactor().is_none() || !judging.checkers().is_empty())
+}
+
+fn read_stdin(to: &Path) -> Result<u64> {
+    io::copy(&mut io::stdin(), &mut File::create(to)?).context("cannot read stdin")
+}
+
+impl Oracle {
+    fn solution(problem: &mut Problem, builder: &Builder) -> Result<Self> {
+        ensure!(
+            needs_answer(problem),
+            "this problem's cases have no answers, so leave out --accept"
+        );
+        Oracle::build("solution", &problem.solution.clone(), problem, builder)
+    }
+
+    /// `None` if there is no reference, or no need of an answer.
+    fn reference(problem: &mut Problem, builder: &Builder) -> Option<Result<Self>> {
+        let source = problem.reference.clone().filter(|_| needs_answer(problem))?;
+        Some(Oracle::build("reference", &source, problem, builder))
+    }
+
+    fn build(
+        role: &'static str,
+        source: &Source,
+        problem: &mut Problem,
+        builder: &Builder,
+    ) -> Result<Self> {
+        problem.prepare_rules(builder)?;
+        let rules = problem.build_rules(builder)?;
+        let program = problems::program(problem, role, source, rules.referee_limits, builder)?;
+        Ok(Oracle { role, program, rules })
+    }
+
+    fn answer(&self, input: &Path, to: &Path) -> Result<Status> {
+        let report = self.rules.answer(&self.program, input, to)?;
+        if matches!(report.verdict, Verdict::Unchecked | Verdict::Accepted) {
+            return Ok(Status::Success);
+        }
+        let stderr = String::from_utf8_lossy(&report.stderr);
+        terminal::error(
+            format!("the {} gave no answer: {}\n{stderr}", self.role, report.message).trim_end(),
+        );
+        Ok(if self.role == "solution" { Status::Failure } else { Status::Trouble })
+    }
+}

@@ -1,0 +1,54 @@
+//! Adds the crates that a program uses and its manifest lacks, where it is known which are meant.
+
+use crate::{problems, terminal};
+use anyhow::{Context, Result};
+use judge_project::scaffold::{add_crate, add_kit, is_kit};
+use judge_project::{Build, Builder, Problem, Source};
+use judge_sites::Profile;
+
+/// If `build` failed only for want of such crates, adds them and builds `source` again. The flag
+/// says whether any was added.
+pub fn add_and_rebuild(
+    problem: &Problem,
+    source: &Source,
+    mut build: Build,
+    builder: &Builder,
+) -> Result<(Build, bool)> {
+    let mut has_added = false;
+    // The compiler may come to a further crate only once it has the first.
+    while build.lacks_only_crates {
+        match add(problem, source, &build.missing_crates) {
+            Ok(true) => has_added = true,
+            Ok(false) => break,
+            Err(cause) => {
+                terminal::warn(&format!("{cause:#}"));
+                break;
+            }
+        }
+        build = builder.build(source, problem.debug)?;
+    }
+    Ok((build, has_added))
+}
+
+/// `imports` are the crates' names in code. It adds none unless it knows them all.
+fn add(problem: &Problem, source: &Source, imports: &[String]) -> Result<bool> {
+    let Some(target) = source.target().filter(|_| !imports.is_empty()) else { return Ok(false) };
+    let profiles = problems::profiles(problem.workspace.as_deref())?;
+    let judge = match &problem.destination.judge {
+        Some(name) => profiles.named(name)?.clone(),
+        None => Profile::default(),
+    };
+    let (kit, others): (Vec<_>, Vec<_>) =
+        imports.iter().partition(|import| is_kit(&target.workspace, import));
+    let known = others.iter().map(|import| profiles.dependency(import, &judge));
+    let Some(crates) = known.collect::<Option<Vec<_>>>() else { return Ok(false) };
+
+    if !kit.is_empty() {
+        add_kit(target, terminal::notify).context("cannot add the kit")?;
+    }
+    for wanted in crates {
+        add_crate(target, &wanted.name, &wanted.version, &wanted.features, terminal::notify)
+            .with_context(|| format!("cannot add {} {}", wanted.name, wanted.version))?;
+    }
+    Ok(true)
+}

@@ -1,0 +1,79 @@
+//! The parts of a case's files that explain a failure.
+
+use super::lines::{COLUMNS, Detail, WHOLE_BYTES, section};
+use judge_harness::{Case, Report};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+/// A text of up to this many short lines is shown whole.
+const SCREENFUL: usize = 40;
+/// Of any other, only this many lines are.
+const FIRST_LINES: usize = 3;
+const BRIEF_BYTES: usize = 64 << 10;
+
+fn start_of(path: &Path, bytes: usize) -> Vec<u8> {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(bytes as u64).read_to_end(&mut start));
+    start
+}
+
+/// A section with a file in it, or nothing if the file is empty.
+pub fn file(title: &str, path: &Path, detail: Detail) -> Vec<String> {
+    let limit = if detail == Detail::Whole { WHOLE_BYTES } else { BRIEF_BYTES };
+    let mut start = start_of(path, limit + 1);
+    if start.is_empty() {
+        return Vec::new();
+    }
+    let is_cut = detail == Detail::Whole && start.len() > limit;
+    start.truncate(limit);
+    let mut lines = text(title, &start, detail);
+    lines.extend(is_cut.then(|| format!("  … (cut after {} MiB)", limit >> 20)));
+    lines
+}
+
+pub fn text(title: &str, text: &[u8], detail: Detail) -> Vec<String> {
+    let lines = detail.lines(text);
+    let is_short = text.split(|&byte| byte == b'\n').all(|line| line.len() <= COLUMNS);
+    let fits = lines.len() <= SCREENFUL && is_short;
+    section(title, if fits { lines } else { detail.ends(lines, FIRST_LINES, 0) }).collect()
+}
+
+/// A section with the first `count` lines of an input, or nothing if it is empty.
+pub fn input_start(path: &Path, count: usize) -> Vec<String> {
+    match Detail::Brief.ends(Detail::Brief.lines(&start_of(path, BRIEF_BYTES)), count, 0) {
+        lines if lines.is_empty() => lines,
+        lines => section("input", lines).collect(),
+    }
+}
+
+/// Which test went wrong, if the input starts with their number and the answer has a line for each.
+pub fn failed_test(case: &Case, report: &Report, detail: Detail) -> Option<Vec<String>> {
+    let number = usize::try_from(report.difference.as_ref()?.answer.line).ok()?;
+    let first_line = lines_of(&case.input).next()?;
+    let count: usize =
+        str::from_utf8(&first_line).ok()?.trim_start_matches('\u{feff}').trim().parse().ok()?;
+    if count < 2 || number > count || count_lines(case.answer.as_ref()?) != count {
+        return None;
+    }
+    let (title, other_lines) = (format!("test {number} of {count}"), count_lines(&case.input) - 1);
+    if other_lines == 0 || other_lines % count != 0 {
+        return Some(vec![format!("in {title}")]);
+    }
+    let each = other_lines / count;
+    let own = lines_of(&case.input).skip(1 + (number - 1) * each).take(each);
+    let own =
+        Vec::from_iter(own.flat_map(|line| line.into_iter().chain([b'\n'])).take(WHOLE_BYTES));
+    Some(text(&title, &own, detail))
+}
+
+fn lines_of(path: &Path) -> impl Iterator<Item = Vec<u8>> {
+    let file = File::open(path).into_iter();
+    file.flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok))
+}
+
+/// Blank lines at the end do not count.
+fn count_lines(path: &Path) -> usize {
+    let filled = lines_of(path).zip(1..).filter(|(line, _)| !line.trim_ascii().is_empty());
+    filled.last().map_or(0, |(_, number)| number)
+}
