@@ -73,6 +73,7 @@ fn a_problem_is_checked_run_and_bundled_from_the_root_or_from_within() {
     within(&["bundle", "a"]).assert(0, &["edition 2024: 4 passed", "abc100_a"]);
     assert_eq!(sandbox.run("list --json").column("status"), ["passed", "failed"]);
 
+    sandbox.write("abc100/src/bin/b.rs", "fn main() { panic!() }");
     sandbox.run("check abc100").assert(1, &["Failed: abc100/b"]);
 
     before.push(sandbox.path("abc100/Cargo.lock"));

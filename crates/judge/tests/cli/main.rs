@@ -33,4 +33,5 @@ mod staleness;
 mod stress;
 mod submit;
 mod surroundings;
+mod targets;
 mod workspaces;

@@ -177,6 +177,14 @@ impl Sandbox {
             .env_remove("JUDGE_WORKSPACE")
             .env_remove("CLICOLOR_FORCE");
         let shared = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        // Loose Rust files take their versions from any lock file here. With ours, they share the
+        // compiled crates of the sandboxes' workspaces.
+        static LOCKED: std::sync::Once = std::sync::Once::new();
+        LOCKED.call_once(|| {
+            let folder = shared.join("cache/judge/rust/tests");
+            fs::create_dir_all(&folder).unwrap();
+            fs::copy(repository().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+        });
         command
             .env("CARGO_TARGET_DIR", shared.join("sandboxes"))
             .env("XDG_CACHE_HOME", shared.join("cache"));

@@ -57,6 +57,17 @@ fn a_binary_may_have_any_name_and_place_and_its_fault_stops_no_neighbour() {
 }
 
 #[test]
+fn a_member_that_cargo_cannot_read_stops_no_other() {
+    let sandbox = workspace();
+    add_problem(&sandbox, "a", "src/main.rs", "[[bin]]\nname = 'solve'");
+    add_problem(&sandbox, "b", "src/main.rs", "absent.path = 'nowhere'");
+    let outcome = run(&sandbox, "check --json").assert(2, &["nowhere", "built on its own"]);
+    assert_eq!([outcome.column("problem"), outcome.column("verdict")], [["a"], ["AC"]]);
+    sandbox.replace("problems/a/Cargo.toml", "tools.workspace = true", "");
+    assert_eq!(run(&sandbox, "list a --json").column("status"), ["changed"]);
+}
+
+#[test]
 fn a_second_solution_has_its_problem_s_crates_edition_and_cases_in_every_command() {
     let sandbox = workspace();
     add_problem(&sandbox, "a", "src/main.rs", "");
@@ -79,6 +90,21 @@ fn a_second_solution_has_its_problem_s_crates_edition_and_cases_in_every_command
         "stress problems/a/src/bin/second.rs --reference problems/a/steps/1.rs --generator echo",
     )
     .assert(1, &["WA"]);
+}
+
+#[test]
+fn features_choose_the_build_of_a_problem_of_its_other_files_and_of_a_loose_file() {
+    let sandbox = workspace();
+    add_problem(&sandbox, "a", "src/main.rs", "[features]\ndefault = ['x']\nx = []\ny = []");
+    let source = r#"fn main() { print!("{} {}", cfg!(feature = "x"), cfg!(feature = "y")) }"#;
+    for file in ["problems/a/src/main.rs", "problems/a/other.rs", "loose.rs"] {
+        let flags = "--no-default-features --features y";
+        let output =
+            run(sandbox.write(file, source), &format!("run {file} {flags}")).assert(0, &[]);
+        assert_eq!(output.stdout, "false true", "{file}");
+    }
+    assert_eq!(run(&sandbox, "run a").stdout, "true false");
+    run(sandbox.write("a.py", ""), "run a.py --features y").assert(0, &["no effect on a.py"]);
 }
 
 #[test]

@@ -81,10 +81,11 @@ pub fn ask(targets: &[&Target], debug: bool) -> Result<Answer> {
     bail!("the libraries keep changing while they are built; try again")
 }
 
-/// Whether Cargo can read the workspace and get the target's dependencies.
+/// Whether Cargo can read the workspace, and has the dependencies. It is asked after a failure, so
+/// it does not wait for the network again.
 pub fn can_resolve(target: &Target) -> bool {
     let mut tree = cargo("tree", target);
-    tree.arg("--depth=0").stdout(Stdio::null()).stderr(Stdio::null());
+    tree.args(["--depth=0", "--offline"]).stdout(Stdio::null()).stderr(Stdio::null());
     tree.status().is_ok_and(|status| status.success())
 }
 
@@ -140,7 +141,7 @@ fn run_cargo(targets: &[&Target], debugged: &BTreeSet<String>, recipes: &Path) -
     let output = cargo.output().context("cannot run `cargo`")?;
     judge_runner::signals::yield_to_signal();
     let messages = Messages::parse(&output.stdout);
-    let unknown = || "Cargo cannot start the build; its reason is above".into();
+    let unknown = || "Cargo cannot start the build, for the reason above".into();
     ensure!(messages.has_finished, workspace.find_fault().unwrap_or_else(unknown));
     Ok(messages)
 }

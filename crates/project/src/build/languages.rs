@@ -60,7 +60,8 @@ pub(super) static LANGUAGES: [Language; 5] = [
         tool: "javac",
         tool_variable: "JAVAC",
         flags_variable: None,
-        flags: "-encoding UTF-8",
+        // javac ends before its own runtime's optimising compiler can pay off.
+        flags: "-encoding UTF-8 -J-XX:TieredStopAtLevel=1",
         debug_flags: "-g",
         build: java::build,
     },

@@ -25,7 +25,7 @@ mod toolchain;
 pub use outcome::Build;
 
 use crate::source::{Features, Kind, Target};
-use crate::{Inputs, Notice, Source};
+use crate::{Inputs, Notice, Probe, Source};
 use anyhow::{Result, anyhow};
 use cache::Cache;
 use judge_harness::{Limits, Program};
@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
     /// A Rust source as a target that Cargo knows. A package is written for one that is in none.
     pub fn target(&self, source: &Source) -> Result<Target> {
         match &source.kind {
-            Kind::Target(file) if file.built_like.is_some() => packages::for_undeclared_file(file),
+            Kind::Target(file) if file.built_like.is_some() => packages::isolate(file),
             Kind::Target(target) => Ok(Target::clone(target)),
             Kind::Files(files) => packages::for_loose_file(&source.path(), &files.features),
             Kind::Ready(_) => packages::for_loose_file(&source.path(), &Features::default()),
@@ -106,7 +106,7 @@ impl<'a> Builder<'a> {
     pub fn build(&self, source: &Source, debug: bool) -> Result<Build> {
         let built = match &source.kind {
             Kind::Ready(name) => Ok(find_program(name, source)),
-            Kind::Target(target) => self.planner.build(&self.cache, target, debug),
+            Kind::Target(target) => self.build_target(source, target, debug),
             Kind::Files(files) => {
                 let (path, has_features) = (source.path(), !files.features.names.is_empty());
                 let is_rust = path.extension().is_some_and(|end| end == "rs");
@@ -132,6 +132,27 @@ impl<'a> Builder<'a> {
             let program = program.with_arguments(&source.arguments);
             source.folder.iter().fold(program, |program, folder| program.in_folder(folder))
         });
+        Ok(build)
+    }
+
+    /// One member that Cargo cannot read stops it for a whole workspace. The others are then built
+    /// apart from it.
+    fn build_target(&self, source: &Source, target: &Target, debug: bool) -> Result<Build> {
+        let cause = match self.planner.build(&self.cache, target, debug) {
+            Ok(build) => return Ok(build),
+            Err(cause) => cause,
+        };
+        let members = target.workspace.listed_folders();
+        // A stray folder is no problem's fault, and only this error would ever name it.
+        let has_stray = members.iter().any(|folder| !folder.join("Cargo.toml").exists());
+        if members.len() < 2 || has_stray || !target.path.exists() || cargo::can_resolve(target) {
+            return Err(cause);
+        }
+        let mut inputs = Inputs::of(source.probes());
+        inputs.add([Probe::Contents(target.workspace.root.join("Cargo.lock"))]);
+        let mut build = self.planner.build(&self.cache, &packages::isolate(target)?, debug)?;
+        build.inputs.merge(&inputs);
+        self.warn(format!("{cause:#}. Until that is fixed, each problem is built on its own"));
         Ok(build)
     }
 

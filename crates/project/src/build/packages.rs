@@ -1,4 +1,4 @@
-//! Writes a package for a Rust file that is no target of one, so that Cargo can be asked about it.
+//! Writes a package for a Rust file that Cargo cannot be asked about where it lies.
 
 use crate::files::folder_of;
 use crate::store::{self, cache_folder, name_for};
@@ -63,9 +63,9 @@ pub fn for_loose_file(path: &Path, features: &Features) -> Result<Target> {
     Ok(Target { features: features.clone(), ..target })
 }
 
-/// A copy of a problem's package in which `file` is an example. It is a workspace of its own, with
-/// the settings and the lock file of the user's.
-pub fn for_undeclared_file(file: &Target) -> Result<Target> {
+/// A copy of the package of `file`, with that as its only program. It is a workspace of its own,
+/// with the settings and the lock file of the user's.
+pub fn isolate(file: &Target) -> Result<Target> {
     let (workspace, original) = (&file.workspace, folder_of(&file.manifest));
     let mut manifest = with_absolute_paths(Member::read(original)?.manifest, original);
     let root = with_absolute_paths(workspace.manifest.clone(), &workspace.root);
@@ -88,7 +88,8 @@ pub fn for_undeclared_file(file: &Target) -> Result<Target> {
     for key in ["workspace", "default-run", "metadata"] {
         manifest["package"][key] = Value::Null;
     }
-    manifest["example"] = json!([{ "name": file.name, "path": text_of(&file.path)? }]);
+    let kind = if file.is_example { "example" } else { "bin" };
+    manifest[kind] = json!([{ "name": file.name, "path": text_of(&file.path)? }]);
     remove_nulls(&mut manifest);
 
     // It lies inside the workspace, so that the same Cargo configuration and toolchain hold.
@@ -107,7 +108,8 @@ pub fn for_undeclared_file(file: &Target) -> Result<Target> {
             let _ = symlink(entry.path(), folder.join(name));
         }
     }
-    let target = write_package(&folder, &manifest, &file.name, true, file.store.clone())?;
+    let target =
+        write_package(&folder, &manifest, &file.name, file.is_example, file.store.clone())?;
     Ok(Target { features: file.features.clone(), ..target })
 }
 

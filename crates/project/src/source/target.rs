@@ -170,7 +170,9 @@ impl Member {
         let folder = self.folder.join(layout(is_example)[2]);
         let main = (!is_example && name == self.name()).then(|| self.folder.join("src/main.rs"));
         let usual = [folder.join(format!("{name}.rs")), folder.join(name).join("main.rs")];
-        let usual = Vec::from_iter(main.into_iter().chain(usual));
+        // Only in edition 2015 does Cargo look here, but it is what the user means in any.
+        let last = (!is_example && table.is_some()).then(|| self.folder.join("src/main.rs"));
+        let usual = Vec::from_iter(main.into_iter().chain(usual).chain(last));
         let path = match table.and_then(|table| table["path"].as_str()) {
             Some(path) => self.folder.join(path),
             None => usual.iter().find(|path| path.exists()).unwrap_or(&usual[0]).clone(),
