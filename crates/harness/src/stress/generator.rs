@@ -165,6 +165,8 @@ impl Generator<'_> {
         let mut input = GeneratedInput::new(request)?;
         let numbers = [request.seed, request.size].map(|number| number.to_string());
         let program = self.program.clone().with_arguments(numbers);
+        // Many containers turn Python's buffering off, which makes a long input far slower to print.
+        let program = program.with_variable("PYTHONUNBUFFERED", "");
         let mut program = program.with_variable("JUDGE_RECORD", input.file("record"));
         if request.is_large {
             program = program.with_variable("JUDGE_LARGE", "1");

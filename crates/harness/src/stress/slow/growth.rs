@@ -43,14 +43,14 @@ impl Growth<'_> {
         let work = time.checked_sub(startup).filter(|&work| work > 3 * least_work)?;
         let full = Point { length: length(&slowest.input)?, work: work.as_secs_f64() };
 
-        let mut points: Vec<Point> = Vec::new();
+        let (smaller, mut points) = (self.scaler(slowest), Vec::<Point>::new());
         // Even if the time only grows in step with the length, smaller inputs are too quick.
         let is_worthwhile = |&percent: &u64| work * percent as u32 / 100 >= least_work;
         for percent in PERCENTS.into_iter().filter(is_worthwhile) {
             if Instant::now() > self.surveyor.deadline {
                 return None;
             }
-            let Some(input) = self.smaller(slowest, percent) else { continue };
+            let Some(input) = smaller(percent) else { continue };
             let length = length(&input)?;
             if length > 0.8 * full.length {
                 return None;
@@ -73,19 +73,24 @@ impl Growth<'_> {
         fit(&points, full)
     }
 
-    fn smaller(&self, slowest: &Candidate, percent: u64) -> Option<GeneratedInput> {
-        let generator = self.surveyor.generator;
-        let (survey, patterns) = match (&slowest.plan, self.survey) {
-            (Some(plan), _) => (&plan.survey, &plan.patterns[..]),
-            (None, Some(survey)) => (survey, &[][..]),
-            (None, None) => {
+    /// Gives a function from a percentage to an input of that size that is like `slowest`.
+    fn scaler<'a>(&'a self, slowest: &'a Candidate) -> impl Fn(u64) -> Option<GeneratedInput> + 'a {
+        let survey = slowest.plan.as_ref().map(|plan| &plan.survey).or(self.survey);
+        let heeds_size = survey.is_some_and(|survey| self.surveyor.heeds_size(survey));
+        move |percent| {
+            let Some(survey) = survey else {
                 let request = Request { size: percent, ..slowest.input.request };
                 return self.stress.generator().generate(request).ok();
-            }
-        };
-        let random = Plan::random(&Arc::new(self.surveyor.smaller(survey, percent)?));
-        let plan = patterns.iter().cloned().fold(random, Plan::with_pattern);
-        generator.replay(plan.request, &plan.choices).ok()
+            };
+            let smaller = if heeds_size {
+                self.surveyor.with_size(survey, percent)?
+            } else {
+                self.surveyor.with_lower_parameters(survey, percent)?
+            };
+            let patterns = slowest.plan.iter().flat_map(|plan| plan.patterns.clone());
+            let plan = patterns.fold(Plan::random(&Arc::new(smaller)), Plan::with_pattern);
+            self.surveyor.generator.replay(plan.request, &plan.choices).ok()
+        }
     }
 
     /// The least of a few runs, or `None` if the input is invalid or a run fails.

@@ -10,7 +10,6 @@ use crate::stress::generator::{GeneratedInput, Generator, Request};
 use crate::stress::trial::Stress;
 use fastrand::Rng;
 use judge_runner::in_order;
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -164,8 +163,9 @@ impl<'a> Search<'a> {
             Continue::<()>(())
         });
         // A parameter that only makes the input smaller is unlikely to make it slower.
-        others.retain(|other| 5 * other.layout.tops.len() >= 3 * layout.tops.len());
-        others.sort_by_key(|other| Reverse(other.layout.tops.len()));
+        let share = |other: &Survey| other.layout.tops.len() as f64 / layout.tops.len() as f64;
+        others.retain(|other| share(other) >= 0.6);
+        others.sort_by_key(|other| share(other) < 0.9);
         for other in others {
             self.try_patterns(&Plan::random(&Arc::new(other)), patterns::classic())?;
         }

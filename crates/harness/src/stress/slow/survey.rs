@@ -59,28 +59,43 @@ impl Surveyor<'_> {
         Some(Survey { layout, held, ..*survey })
     }
 
-    /// The same at about `percent` of the size: by SIZE, or by the first parameters if the generator
-    /// takes no notice of SIZE.
-    pub fn smaller(&self, survey: &Survey, percent: u64) -> Option<Survey> {
+    /// Whether a smaller SIZE gives the generator fewer choices to make.
+    pub fn heeds_size(&self, survey: &Survey) -> bool {
+        let (request, draws) = (Request { size: 1, ..survey.request }, survey.layout.tops.len());
+        survey.is_estimate
+            || self.record(request, &vec![HIGHEST; draws]).is_some_and(|few| 2 * few.len() < draws)
+    }
+
+    /// The same at `percent` of the size, by a smaller SIZE.
+    pub fn with_size(&self, survey: &Survey, percent: u64) -> Option<Survey> {
         let request = Request { size: percent, ..survey.request };
         if survey.is_estimate {
             return Some(self.estimate(request, self.generator.generate(request).ok()?.choices()?));
         }
-        let Layout { tops: full_tops, parameters, .. } = &survey.layout;
-        let tops = self.highest(request, &[], full_tops.len() * percent as usize / 100)?;
-        let mut held = survey.held.clone();
-        if 10 * tops.len() > 9 * full_tops.len() {
-            let leading = parameters.iter().take(LEADING);
-            held = leading.map(|&position| full_tops[position]).enumerate().collect();
-        }
+        let Layout { tops, parameters, .. } = &survey.layout;
+        let tops = self.highest(request, &[], tops.len() * percent as usize / 100)?;
         let known = parameters.iter().copied().take_while(|&position| position < LEADING);
         let layout = self.layout_like(survey, request, tops, known.collect());
-        let mut smaller = Survey { layout, request, held: Vec::new(), ..*survey };
-        for (rank, choice) in held {
-            let choice = u128::from(choice) * u128::from(percent) / 100;
-            smaller = self.hold(&smaller, rank, choice as u64)?;
-        }
-        Some(smaller)
+        let smaller = Survey { layout, request, held: Vec::new(), ..*survey };
+        self.hold_scaled(smaller, survey.held.iter().copied(), percent)
+    }
+
+    /// The same at `percent` of the size, by lowering the first parameters.
+    pub fn with_lower_parameters(&self, survey: &Survey, percent: u64) -> Option<Survey> {
+        let Layout { tops, parameters, .. } = &survey.layout;
+        let choices = parameters.iter().take(LEADING).map(|&position| tops[position]);
+        self.hold_scaled(survey.clone(), choices.enumerate(), percent)
+    }
+
+    fn hold_scaled(
+        &self,
+        survey: Survey,
+        mut choices: impl Iterator<Item = (usize, u64)>,
+        percent: u64,
+    ) -> Option<Survey> {
+        choices.try_fold(survey, |survey, (rank, choice)| {
+            self.hold(&survey, rank, (u128::from(choice) * u128::from(percent) / 100) as u64)
+        })
     }
 
     fn layout_like(
