@@ -23,16 +23,26 @@ const STRESS: &str = "stress --run 'awk -f wrong.awk' --reference 'echo 0' --gen
     --validator 'awk -f valid.awk' --cases cases --seed 1 --seconds 60";
 
 #[test]
-fn the_template_s_generator_is_shrunk_through_its_choices() {
+fn the_skeletons_are_added_once_and_their_generator_is_shrunk_and_reaches_the_bounds() {
     let sandbox = Sandbox::with_problem("paired", SUBTLE, "0", "0");
-    sandbox.run("stress paired").assert(2, &["fill in"]);
-    sandbox.replace("crates/problems/paired/generator.rs", "draw(0..=size)", "draw(0..=1_000_000)");
+    sandbox.run("stress paired").assert(2, &["reference.rs", "generator.rs", "fill in"]);
+    let generator = "crates/problems/paired/generator.rs";
+    sandbox.replace(generator, "random.bound(1_000_000_000)", "1_000_000");
+    sandbox.run("stress paired").assert(2, &["the reference failed", "not yet implemented"]);
+
+    let reference = "fn main() { proconio::input! { n: u32 } println!(\"{n}\") }";
+    sandbox.write("crates/problems/paired/reference.rs", reference);
     sandbox
-        .run("stress paired --reference 'head -n 1' --seed 1 --seconds 60")
-        .assert(1, &["shrunk from"]);
+        .run("stress paired --seed 1 --seconds 60")
+        .assert(1, &["WA", "shrunk from", "judge check paired --case stress-1"]);
     let input = sandbox.read("testdata/paired/stress-1.in");
     assert_eq!(input.replace("1000", "0"), format!("50\n{}\n", ["0"; 50].join(" ")));
     assert_eq!(input.len(), 106);
+    assert_eq!(sandbox.read("testdata/paired/stress-1.out"), "50\n");
+
+    let kept = ".judge/slow/paired-slowest.in";
+    sandbox.run("stress paired --slow --seed 1 --seconds 0.001").assert(0, &[kept]);
+    assert!(sandbox.read(kept).starts_with("200000\n"));
 }
 
 #[test]

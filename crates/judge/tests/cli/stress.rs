@@ -68,21 +68,6 @@ fn a_failing_generator_or_reference_is_not_blamed_on_the_solution() {
 }
 
 #[test]
-fn the_skeletons_are_added_once_and_work_when_filled_in() {
-    let sandbox = Sandbox::with_problem("skeletal", DOUBLE, "2", "4");
-    sandbox.judge(&["stress", "skeletal"]).assert(2, &["reference.rs", "generator.rs", "fill in"]);
-    sandbox
-        .judge(&["stress", "skeletal"])
-        .assert(2, &["the reference failed", "not yet implemented"]);
-    sandbox.write("crates/problems/skeletal/reference.rs", DOUBLE.replace("u8", "u32"));
-    sandbox.write("crates/problems/skeletal/generator.rs", "fn main() { println!(\"200\") }");
-    sandbox
-        .judge(&["stress", "skeletal"])
-        .assert(1, &["WA", "judge check skeletal --case stress-1"]);
-    assert_eq!(sandbox.read("testdata/skeletal/stress-1.out"), "400\n");
-}
-
-#[test]
 fn debug_finds_an_overflow_that_wraps_to_the_right_answer() {
     let sandbox = Sandbox::with_problem("overflowing", DOUBLE, "2", "4");
     let stress = "stress overflowing --reference 'echo 4' --generator 'echo 130'";
