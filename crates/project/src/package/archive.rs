@@ -39,7 +39,7 @@ fn unpack_into(path: &Path, folder: &Path) -> Result<()> {
     let mut links = Vec::new();
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index)?;
-        let name = entry.name()?.replace('\\', "/");
+        let name = entry.name().replace('\\', "/");
         let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
         ensure!(Path::new(&name).components().all(stays_inside), "`{name}` would land outside it");
         let (place, size) = (folder.join(&name), entry.size());
