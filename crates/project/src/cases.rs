@@ -115,6 +115,9 @@ pub(crate) fn read(
             some_of(&found.strays, 10)
         ));
     }
-    ensure!(!found.cases.is_empty(), NoCases(path.into(), "add NAME.in and NAME.out"));
+    ensure!(
+        !found.cases.is_empty(),
+        NoCases(path.into(), "add NAME.in and NAME.out, or type one in with `judge case`")
+    );
     Ok((found.cases, unpacked))
 }

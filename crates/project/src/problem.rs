@@ -85,7 +85,9 @@ impl Problem {
     pub fn prepare_cases(&mut self, builder: &Builder) -> Result<()> {
         self.prepare_rules(builder)?;
         self.findings.about_cases.drain(..).for_each(|warning| builder.warn(warning));
-        self.require_cases()
+        self.require_cases()?;
+        // The builder keeps the referees. Built now, their messages come before the cases' rows.
+        TestCase::build_rules(&self.cases, builder).map(drop)
     }
 
     /// Fails with the reason if it has no cases.

@@ -85,11 +85,16 @@ impl fmt::Display for Difference {
         let has_ended = |excerpt: &Excerpt| {
             excerpt.after.len() < REACH as usize && excerpt.after.trim_ascii().is_empty()
         };
+        // A last token that is merely shorter or longer, as with fewer decimals, just differs.
+        let is_in_token = self.output.before.last().is_some_and(|byte| !byte.is_ascii_whitespace())
+            && [&self.output, &self.answer].iter().any(|excerpt| {
+                excerpt.after.first().is_some_and(|byte| !byte.is_ascii_whitespace())
+            });
         let what = if self.only_whitespace {
             "only whitespace differs"
-        } else if has_ended(&self.output) {
+        } else if !is_in_token && has_ended(&self.output) {
             "the output ends too soon"
-        } else if has_ended(&self.answer) {
+        } else if !is_in_token && has_ended(&self.answer) {
             "the output goes on past the answer"
         } else {
             "the output differs"

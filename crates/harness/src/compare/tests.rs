@@ -139,6 +139,7 @@ fn a_difference_is_placed_by_line_and_character() {
             .to_string()
     };
     assert_eq!(message("1\nΩé\n", "1\r\nΩè\r\n"), "the output differs at line 2, column 2");
+    assert_eq!(message("0.33\n", "0.333\n"), "the output differs at line 1, column 5");
     assert_eq!(message("1\n", "1\n2\n"), "the output ends too soon at line 2, column 1");
     assert_eq!(message("1\n2\n", "1\n"), "the output goes on past the answer at line 2, column 1");
     assert_eq!(message("1  2\n", "1 2\n"), "only whitespace differs at line 1, column 3");

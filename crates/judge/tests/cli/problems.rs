@@ -84,7 +84,8 @@ fn debug_catches_the_overflow_that_a_release_build_hides() {
     sandbox.judge(&["check"]).assert(0, &[]);
     sandbox
         .judge(&["check", "--debug"])
-        .assert(1, &["RE", "multiply with overflow", "stack backtrace"]);
+        .assert(1, &["RE", "multiply with overflow", "stack backtrace", "main"])
+        .assert_lacks("panic_fmt");
 
     let run = |flags: &[&str]| {
         let input = fs::File::open(sandbox.path("testdata/wraps/1.in")).unwrap();

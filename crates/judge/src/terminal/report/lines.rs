@@ -51,6 +51,9 @@ impl Detail {
             |line: &String| line.starts_with("thread '") && line.contains(" panicked at ");
         let has_backtrace =
             self == Detail::Brief && lines.iter().any(|line| line == "stack backtrace:");
+        if has_backtrace {
+            lines = without_standard_library(lines);
+        }
         match lines
             .iter()
             .rposition(is_panic)
@@ -72,4 +75,18 @@ impl Detail {
             10,
         )
     }
+}
+
+/// A backtrace starts with the standard library's frames, which would push the user's off the screen.
+fn without_standard_library(lines: Vec<String>) -> Vec<String> {
+    let mut kept = Vec::new();
+    for line in lines {
+        // A frame is a line with the function, and then one with its place.
+        if line.starts_with(' ') && line.trim_start().starts_with("at /rustc/") {
+            kept.pop();
+        } else {
+            kept.push(line);
+        }
+    }
+    kept
 }
