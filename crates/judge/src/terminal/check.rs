@@ -149,6 +149,8 @@ pub struct Rows {
     has_unchecked_log: bool,
     /// Whether `--debug` could explain a failure, and has not been mentioned yet.
     may_mention_debug: bool,
+    /// Whether it is a `--debug` build, and that has not yet been blamed for a time-out.
+    may_blame_debug: bool,
 }
 
 impl Rows {
@@ -158,7 +160,8 @@ impl Rows {
         bar.tick();
         let may_mention_debug =
             matches!(form, Form::Text(_)) && problem.is_rust() && !problem.debug;
-        Rows { form, name_width, bar, has_unchecked_log: false, may_mention_debug }
+        let may_blame_debug = matches!(form, Form::Text(_)) && problem.debug;
+        Rows { form, name_width, bar, has_unchecked_log: false, may_mention_debug, may_blame_debug }
     }
 
     pub fn of_failures(problem: &Problem) -> Self {
@@ -178,6 +181,11 @@ impl Rows {
             matches!(report.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
         if may_be_overflow && std::mem::take(&mut self.may_mention_debug) {
             let hint = "--debug checks for overflow, and gives a panic's backtrace";
+            self.bar.suspend(|| say(&format!("    {DIM}{hint}{DIM:#}")));
+        }
+        if report.verdict == Verdict::TimeLimitExceeded && std::mem::take(&mut self.may_blame_debug)
+        {
+            let hint = "--debug slows a program, most of all in your libraries; time it without";
             self.bar.suspend(|| say(&format!("    {DIM}{hint}{DIM:#}")));
         }
         self.bar.inc(1);

@@ -132,4 +132,6 @@ fn debug_checks_a_library_that_comes_in_by_a_patch_and_leaves_the_release_build(
     run(&sandbox, "check a --debug").assert(1, &["attempt to add with overflow"]);
     let usual = finish(&mut std::process::Command::new(sandbox.path("target/release/a")));
     assert_eq!(usual.stdout, "3\n");
+    sandbox.write("problems/a/src/main.rs", "fn main() { loop {} }");
+    run(&sandbox, "check a --debug --time-limit 0.01").assert(1, &["TLE", "--debug slows"]);
 }

@@ -9,18 +9,23 @@ use std::{env, fs};
 
 /// By path, a file's bytes and what was made of them. `judge list` reads the same root manifest
 /// and lock file for each of a thousand problems.
-struct Parsed<T>(Mutex<BTreeMap<PathBuf, (Vec<u8>, Arc<T>)>>);
+struct Parsed<T>(Mutex<BTreeMap<PathBuf, ParsedFile<T>>>);
+
+struct ParsedFile<T> {
+    bytes: Vec<u8>,
+    value: Arc<T>,
+}
 
 impl<T> Parsed<T> {
     /// A file that is missing or broken reads as null.
     fn get(&self, path: &Path, convert: fn(Value) -> T) -> Arc<T> {
         let bytes = fs::read(path).unwrap_or_default();
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if known.get(path).is_none_or(|(old, _)| *old != bytes) {
+        if known.get(path).is_none_or(|old| old.bytes != bytes) {
             let parsed = convert(toml_edit::de::from_slice(&bytes).unwrap_or_default());
-            known.insert(path.into(), (bytes, parsed.into()));
+            known.insert(path.into(), ParsedFile { bytes, value: parsed.into() });
         }
-        known[path].1.clone()
+        known[path].value.clone()
     }
 }
 

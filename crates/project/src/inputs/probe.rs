@@ -10,6 +10,7 @@ use std::ffi::OsStr;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+use walkdir::WalkDir;
 
 /// One thing that can change. Results in `.judge/` hold these with their readings, so a variant
 /// must keep its name and the way that it is read.
@@ -70,7 +71,6 @@ fn stamps<'a>(files: impl Iterator<Item = &'a PathBuf>) -> u64 {
     files.map(|file| hash((file, stamp(file)))).fold(0, u64::wrapping_add)
 }
 
-/// A folder that cannot be listed counts as empty. Whatever needs its files reports the fault.
 fn files_under(path: &Path) -> Vec<PathBuf> {
     if path.is_file() {
         return vec![path.into()];
@@ -78,8 +78,18 @@ fn files_under(path: &Path) -> Vec<PathBuf> {
     let is_skipped = |name: &OsStr, is_folder: bool| {
         name.as_encoded_bytes().starts_with(b".") || is_folder && name == "target"
     };
-    let files = list_files(path, &is_skipped).unwrap_or_default().into_iter();
-    files.filter(|file| file.is_regular).map(|file| file.path).collect()
+    match list_files(path, &is_skipped) {
+        Ok(files) => {
+            files.into_iter().filter(|file| file.is_regular).map(|file| file.path).collect()
+        }
+        // A part cannot be read, or its links multiply. A change to the rest must still be seen.
+        Err(_) => {
+            let entries = WalkDir::new(path).min_depth(1).into_iter();
+            let entries = entries
+                .filter_entry(|entry| !is_skipped(entry.file_name(), entry.file_type().is_dir()));
+            entries.flatten().map(|entry| entry.into_path()).filter(|file| file.is_file()).collect()
+        }
+    }
 }
 
 /// Other files are left out, as a solution may write its own among the cases.
@@ -95,4 +105,21 @@ fn case_files(folder: &Path) -> HashSet<PathBuf> {
         }
     }
     files
+}
+
+#[test]
+fn a_change_is_seen_beside_links_that_double_at_each_level() {
+    let scratch = judge_runner::Scratch::new().unwrap();
+    let level = |number: usize| scratch.path().join(number.to_string());
+    for number in 0..25 {
+        fs::create_dir(level(number)).unwrap();
+        for name in ["left", "right"] {
+            std::os::unix::fs::symlink(level(number + 1), level(number).join(name)).unwrap();
+        }
+    }
+    let probe = Probe::Tree(scratch.path().into());
+    let before = probe.read();
+    assert_eq!(probe.read(), before);
+    fs::write(level(3).join("1.in"), "").unwrap();
+    assert_ne!(probe.read(), before);
 }
