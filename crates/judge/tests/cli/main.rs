@@ -1,6 +1,7 @@
 //! Drives the real binary, mostly with deliberately bad programs.
 
 mod bundle;
+mod c_file;
 mod cases;
 mod cleanup;
 mod comparison;
