@@ -108,7 +108,7 @@ fn features_choose_the_build_of_a_problem_of_its_other_files_and_of_a_loose_file
 }
 
 #[test]
-fn an_example_of_any_package_is_built_as_cargo_would_build_it() {
+fn an_example_of_any_package_is_built_as_cargo_would_and_is_not_taken_for_a_binary() {
     let sandbox = workspace();
     let package =
         "[package]\nname = 'plain'\nedition = '2024'\n[dependencies]\ntools.workspace = true
@@ -117,6 +117,9 @@ fn an_example_of_any_package_is_built_as_cargo_would_build_it() {
         .write("problems/plain/Cargo.toml", package)
         .write("problems/plain/examples/a.rs", SECOND);
     assert_eq!(run(&sandbox, "run problems/plain/examples/a.rs").assert(0, &[]).stdout, "3\n");
+    sandbox.write("problems/plain/src/bin/a.rs", "fn main() {}");
+    run(&sandbox, "bundle problems/plain/examples/a.rs --judge atcoder --no-check")
+        .assert(0, &["extra::ONE"]);
 }
 
 #[test]

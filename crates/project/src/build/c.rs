@@ -6,10 +6,10 @@
 use super::cache::{Compilation, run_tool};
 use super::job::Job;
 use super::outcome::Build;
-use crate::store::hash;
 use crate::{Inputs, Probe, shown};
 use anyhow::Result;
 use judge_harness::Program;
+use judge_harness::internal::stable_hash;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -42,7 +42,7 @@ pub fn build(job: &Job) -> Result<Build> {
     let stamps = used.precompiled.iter().cloned().chain(library_files(job)).map(Probe::Stamp);
     let stamps = Vec::from_iter(stamps);
     let variables = LINKER_VARIABLES.map(env::var_os);
-    let mut request = job.request((hash(&preprocessed.stdout), once, variables));
+    let mut request = job.request((stable_hash(&preprocessed.stdout), once, variables));
     request.probes.extend(used.files.iter().cloned().map(Probe::Contents).chain(stamps));
 
     let compile = |products: &Path| {
@@ -78,7 +78,10 @@ impl Used {
     fn read(text: &str, base: &Path) -> Self {
         let mut used = Used::default();
         let mut names = BTreeSet::new();
-        for line in text.split("\n#").skip(1).filter_map(|rest| rest.lines().next()) {
+        // The text is megabytes long, and a search for one rare character is by far the quickest.
+        let starts = text.match_indices('#').map(|(index, _)| index);
+        let starts = starts.filter(|&index| index == 0 || text[..index].ends_with('\n'));
+        for line in starts.filter_map(|index| text[index + 1..].lines().next()) {
             let quoted = line.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"'));
             let Some((name, _)) = quoted else { continue };
             if line.starts_with("pragma GCC pch_preprocess") {
@@ -87,16 +90,26 @@ impl Used {
                 names.insert(name);
             }
         }
-        // The assembler reads these.
-        let embedded = text.split(".incbin").skip(1).filter_map(|rest| rest.split("\\\"").nth(1));
-        for name in names.into_iter().chain(embedded) {
+        for name in names {
             let path = base.join(name.replace("\\\"", "\"").replace("\\\\", "\\"));
             if !SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder)) {
                 used.files.insert(path.components().collect());
             }
         }
+        // The assembler reads what `.incbin` names.
+        for file in used.files.clone() {
+            let source = text_of(&file);
+            let names =
+                source.split(".incbin").skip(1).filter_map(|rest| rest.split("\\\"").nth(1));
+            used.files.extend(names.map(|name| base.join(name)));
+        }
         used
     }
+}
+
+fn text_of(file: &Path) -> String {
+    let bytes = file.is_file().then(|| fs::read(file).ok()).flatten();
+    String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
 }
 
 /// `NAME.gch` is the precompiled `NAME`, or a folder of several.
@@ -143,8 +156,7 @@ fn possible_headers(job: &Job, files: &BTreeSet<PathBuf>) -> impl Iterator<Item 
     // The others, such as a compiler's own, could be hundreds.
     let is_own = |file: &&PathBuf| folders.iter().any(|folder| file.starts_with(folder));
     for file in files.iter().filter(is_own).chain(job.sources) {
-        let text = String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
-        for line in text.lines().filter(|line| line.contains("include")) {
+        for line in text_of(file).lines().filter(|line| line.contains("include")) {
             for name in line.split(['"', '<', '>']).skip(1).step_by(2) {
                 headers.extend(folders.iter().map(|folder| folder.join(name)));
                 headers.insert(file.with_file_name(name));

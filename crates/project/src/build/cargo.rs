@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 use judge_freshness::{Messages, stale_packages};
 use judge_harness::Scratch;
 use std::collections::BTreeSet;
-use std::io::{self, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::time::SystemTime;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 /// What `--debug` changes in the release profile, for each package on this disk. Crates from a
 /// registry stay as they are, and so are not built again.
@@ -122,7 +122,6 @@ fn run_cargo(targets: &[&Target], debugged: &BTreeSet<String>, recipes: &Path) -
     cargo.env("RUSTC_WORKSPACE_WRAPPER", wrapper).env("JUDGE_RECIPES", recipes);
     cargo.env_remove("CARGO_BIN_NAME");
     cargo.args(["--release", flag, "--message-format=json-render-diagnostics"]);
-    cargo.args((!io::stderr().is_terminal()).then_some("--quiet"));
     for name in debugged {
         let setting = |setting| format!("--config=profile.release.package.\"{name}\".{setting}");
         cargo.args(DEBUG_SETTINGS.map(setting));
@@ -138,10 +137,46 @@ fn run_cargo(targets: &[&Target], debugged: &BTreeSet<String>, recipes: &Path) -
         let kind = if declared.is_example { "--example" } else { "--bin" };
         cargo.args(["--package", &package_id(target), kind, &declared.name]);
     }
-    let output = cargo.output().context("cannot run `cargo`")?;
+    let output = if io::stderr().is_terminal() {
+        output_showing_progress(cargo, targets)
+    } else {
+        cargo.arg("--quiet").output()
+    };
+    let output = output.context("cannot run `cargo`")?;
     judge_runner::signals::yield_to_signal();
     let messages = Messages::parse(&output.stdout);
     let unknown = || "Cargo cannot start the build, for the reason above".into();
     ensure!(messages.has_finished, workspace.find_fault().unwrap_or_else(unknown));
     Ok(messages)
+}
+
+/// Passes on what Cargo says about libraries. It would also say that it is compiling the programs
+/// and has finished, although it compiles none of them.
+fn output_showing_progress(mut cargo: Command, targets: &[&Target]) -> io::Result<Output> {
+    if ["NO_COLOR", "CARGO_TERM_COLOR"].iter().all(|name| env::var_os(name).is_none()) {
+        cargo.arg("--color=always");
+    }
+    let mut noise = vec!["Finished ".to_string(), "Executable ".to_string()];
+    noise.extend(targets.iter().map(|target| format!("Compiling {} v", target.package)));
+    let mut child = cargo.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let stderr = child.stderr.take().map(BufReader::new);
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            for line in stderr.into_iter().flat_map(|pipe| pipe.split(b'\n')).map_while(Result::ok)
+            {
+                let plain = without_colours(&String::from_utf8_lossy(&line));
+                if !noise.iter().any(|start| plain.trim_start().starts_with(start)) {
+                    let _ = io::stderr().write_all(&[&line[..], b"\n"].concat());
+                }
+            }
+        });
+        child.wait_with_output()
+    })
+}
+
+/// A colour is ESC, `[`, some numbers and `m`.
+fn without_colours(line: &str) -> String {
+    let mut parts = line.split("\x1b[");
+    let first = parts.next();
+    first.into_iter().chain(parts.filter_map(|part| Some(part.split_once('m')?.1))).collect()
 }

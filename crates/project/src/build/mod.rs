@@ -92,11 +92,12 @@ impl<'a> Builder<'a> {
         self.planner.plan_all(sources.iter().filter_map(Source::target))
     }
 
-    /// A Rust source as a target that Cargo knows. A package is written for one that is in none.
+    /// A Rust source as a target that its manifest and its name identify. A package is written for
+    /// one that needs it.
     pub fn target(&self, source: &Source) -> Result<Target> {
         match &source.kind {
-            Kind::Target(file) if file.built_like.is_some() => packages::isolate(file),
-            Kind::Target(target) => Ok(Target::clone(target)),
+            Kind::Target(target) if target.is_found_by_name()? => Ok(Target::clone(target)),
+            Kind::Target(target) => packages::isolate(target),
             Kind::Files(files) => packages::for_loose_file(&source.path(), &files.features),
             Kind::Ready(_) => packages::for_loose_file(&source.path(), &Features::default()),
         }

@@ -92,6 +92,13 @@ impl Target {
         self.built_like.clone().unwrap_or(Declared { name, is_example: self.is_example, path })
     }
 
+    /// False for a file that Cargo does not know, and for an example that has a binary's name.
+    pub(crate) fn is_found_by_name(&self) -> Result<bool> {
+        let binaries = Member::read(folder_of(&self.manifest))?.programs(false);
+        let is_hidden = self.is_example && binaries.iter().any(|binary| binary.name == self.name);
+        Ok(self.built_like.is_none() && !is_hidden)
+    }
+
     /// An error from Cargo, or else the member that keeps Cargo from reading the workspace.
     pub fn explain(&self, error: impl Into<anyhow::Error>) -> anyhow::Error {
         self.workspace.find_fault().map_or(error.into(), anyhow::Error::msg)
