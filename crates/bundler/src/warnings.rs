@@ -124,7 +124,7 @@ pub fn of_versions(
             continue;
         };
         if package.source.is_some() {
-            differences.push(format!("{name} {version}, not your {}", package.version));
+            differences.push(format!("{name} {version} (yours is {})", package.version));
             if codebase.crates[USER].externs.values().any(|&direct| direct == id) {
                 lines.push(format!("`{name} = \"{version}\"`"));
             }
@@ -134,7 +134,7 @@ pub fn of_versions(
         return None;
     }
     let mut warning =
-        format!("the judge has {}; so yours has to be inlined.", differences.join("; and "));
+        format!("the judge has {}, so your version has to be inlined.", differences.join(", "));
     if !lines.is_empty() {
         warning += &format!(" To use the judge's, depend on {}.", lines.join(" and "));
     }

@@ -48,6 +48,6 @@ fn the_judge_s_crates_stay_as_imports_and_the_file_is_still_compiled() {
     assert!(bundle.text.contains("#[proconio::fastout]"));
     assert!(matches!(&bundle.crates[..], [(name, _)] if name == "num-integer"));
     assert!(
-        matches!(&bundle.warnings[..], [one] if one.contains("has num-integer 0.2, not your 0.1."))
+        matches!(&bundle.warnings[..], [one] if one.contains("has num-integer 0.2 (yours is 0.1."))
     );
 }

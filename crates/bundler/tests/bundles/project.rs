@@ -38,7 +38,9 @@ impl Project {
         project.write("Cargo.toml", &format!("{package}\n[dependencies]\n{dependencies}"));
         if !dependencies.is_empty() && !dependencies.contains("path") {
             let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bundler");
-            project.write(".cargo/config.toml", &format!("build.build-dir = {shared:?}"));
+            let configuration =
+                format!("build.build-dir = {shared:?}\nprofile.release.opt-level = 0");
+            project.write(".cargo/config.toml", &configuration);
         }
         let lock = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../Cargo.lock");
         fs::copy(lock, project.0.path().join("Cargo.lock")).unwrap();

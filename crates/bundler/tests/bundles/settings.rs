@@ -36,9 +36,11 @@ fn each_setting_that_the_judge_lacks_is_named_if_the_code_depends_on_it() {
 fn the_judge_s_other_version_of_a_crate_is_named_when_bundling_fails() {
     let project = Project::new("libc = \"0.2\"", "fn main() { unsafe { libc::rand() }; }");
     let mut request = project.request(&[2021]);
+    // Otherwise libc is built, to see whether a narrow file can do without it.
+    request.is_portable = true;
     request.provided = vec![("libc".into(), "0.1.12".into())];
     let message = project.try_bundle(&request).unwrap_err().to_string();
-    for part in ["native code", "the judge has libc 0.1.12, not your 0.2.", "`libc = \"0.1.12\"`"] {
+    for part in ["native code", "the judge has libc 0.1.12 (yours is 0.2.", "`libc = \"0.1.12\"`"] {
         assert!(message.contains(part), "{message}");
     }
 }
