@@ -37,6 +37,8 @@ pub fn summary(findings: &SlowFindings, first_seed: u64) {
         }
         if !findings.has_choices {
             note("The generator writes no choices to JUDGE_RECORD, so only seeds were tried.");
+        } else if !findings.has_tried_patterns {
+            warn("the time ran out before the main patterns were all tried; give more --seconds");
         }
         if tried == 1 {
             warn("only one input was tried");

@@ -35,6 +35,8 @@ pub struct SlowFindings {
     pub growth: Option<f64>,
     /// Whether the generator records its choices. If not, only seeds were tried.
     pub has_choices: bool,
+    /// Whether there was time for all the patterns on whole lists.
+    pub has_tried_patterns: bool,
     /// Whether `JUDGE_LARGE` changes what the generator prints. After a failure it is assumed to.
     pub heeds_large: bool,
     /// How many changed lists of choices gave no valid input, and why the first did not.
@@ -123,6 +125,7 @@ impl Stress {
             largest_bytes: tally.largest_bytes,
             growth,
             has_choices,
+            has_tried_patterns: tally.has_tried_patterns,
             heeds_large,
             skipped: tally.first_skipped.take().map(|error| (tally.skipped, error)),
             _inputs: inputs,

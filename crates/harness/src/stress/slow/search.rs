@@ -37,6 +37,8 @@ pub struct Tally {
     /// How many lists of choices gave no valid input, and why the first did not.
     pub skipped: u64,
     pub first_skipped: Option<Error>,
+    /// Whether there was time for all the whole patterns, at each choice of parameters.
+    pub has_tried_patterns: bool,
     /// Of the inputs that came from a seed, the largest.
     largest_seeded: Option<(u64, Arc<Candidate>)>,
     /// The longest that the generator has taken to make an input.
@@ -108,6 +110,8 @@ impl<'a> Search<'a> {
         let mut followed = self.records.slowest().map_or(Duration::ZERO, |record| record.amount);
         self.try_patterns(&random, [patterns::classic(), patterns::less_common()].concat())?;
         self.try_other_parameters(&survey)?;
+        let had_time = !self.is_over();
+        self.tally().has_tried_patterns = had_time;
         self.follow_leads(&survey, &mut followed)?;
         self.try_patterns(&random, patterns::partial(&survey.layout))?;
         self.follow_leads(&survey, &mut followed)?;
