@@ -49,6 +49,14 @@ fn sizes_stay_large_even_where_they_have_the_range_of_the_values() {
 }
 
 #[test]
+fn one_list_is_shaped_while_the_next_stays_random() {
+    let tree = "for (i = 1; i < N; i++) print draw(1, i); for (i = 0; i < N; i++) print draw(1, N)";
+    let solution = "NR < 200 { depth += $1 == NR } NR >= 200 { kinds += !seen[$1]++ }
+        END { exit 3 * (depth == 199 && kinds > 50) }";
+    assert_found(tree, solution);
+}
+
+#[test]
 fn one_long_test_is_tried_as_well_as_many_short_ones() {
     let tests = r#"t = draw(1, 20); for (j = 0; j < t; j++) {
         n = draw(1, int(N / t) + 1); for (i = 0; i < n; i++) printf "%d ", draw(5, 1000); print "" }"#;

@@ -93,7 +93,9 @@ fn find_lists(tops: &[u64], start: usize) -> Vec<List> {
 /// The longest stretch from `start` in which each range is within 1 of that a period earlier.
 fn regular_list_at(tops: &[u64], start: usize) -> Option<List> {
     let with_period = |period: usize| {
-        let is_break = |&position: &usize| tops[position].abs_diff(tops[position - period]) > 1;
+        let is_break = |&position: &usize| {
+            tops[position].abs_diff(tops[position - period]) > 1 || is_bend(tops, start, position)
+        };
         let end = (start + period..tops.len()).find(is_break).unwrap_or(tops.len());
         let is_long_enough = end - start >= SHORTEST_LIST.max(3 * period);
         is_long_enough.then_some(List { positions: start..end, period })
@@ -102,9 +104,26 @@ fn regular_list_at(tops: &[u64], start: usize) -> Option<List> {
     (1..=LONGEST_PERIOD).rev().filter_map(with_period).max_by_key(|list| list.positions.end)
 }
 
+/// Whether the ranges stop creeping just before `position`, or start to. A tree's parents may lead
+/// straight into queries on its vertices, with no jump between the two lists.
+fn is_bend(tops: &[u64], start: usize, position: usize) -> bool {
+    let (corner, reach) = (position - 1, SHORTEST_LIST);
+    if corner < start + reach || corner + reach >= tops.len() {
+        return false;
+    }
+    let rises = [corner - reach, corner + reach].map(|end| tops[end].abs_diff(tops[corner]));
+    rises == [reach as u64, 0] || rises == [0, reach as u64]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_list_ends_where_its_ranges_stop_creeping() {
+        let layout = Layout::new([Vec::from_iter(0..99), vec![99; 200]].concat(), &[]);
+        assert_eq!(Vec::from_iter(layout.lists.iter().map(|list| list.positions.end)), [100, 299]);
+    }
 
     #[test]
     fn a_tree_and_its_queries_are_two_lists_with_a_size_before_each() {

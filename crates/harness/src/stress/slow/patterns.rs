@@ -4,7 +4,6 @@ use super::layout::Layout;
 use crate::stress::generator::HIGHEST;
 use Shape::*;
 use fastrand::Rng;
-use std::cmp::Reverse;
 use std::ops::Range;
 
 /// How the choices of one column run from its first row to its last.
@@ -34,6 +33,15 @@ pub enum Shape {
 const BUCKET_COUNTS: [u64; 2] = [1 << 16, 85_229];
 /// More lists than this are taken for many tests in one input, and all get the same pattern.
 const MOST_LISTS: usize = 4;
+const ONE_COLUMN: &[&[Shape]] = &[&[Highest], &[Lowest], &[Ascending], &[Descending]];
+/// For the two ends of an interval or an edge.
+const TWO_COLUMNS: &[&[Shape]] = &[
+    &[Lowest, Highest],
+    &[Counting(0), Counting(1)],
+    &[Counting(1), Counting(0)],
+    &[Lowest, Counting(1)],
+    &[Counting(1), Lowest],
+];
 
 impl Shape {
     fn choice(self, row: u64, last_row: u64, top: u64, random: &mut Rng) -> Option<u64> {
@@ -113,7 +121,7 @@ impl Pattern {
 
 /// The classic worst cases, on every list at once.
 pub fn classic() -> Vec<Pattern> {
-    let patterns: [&[Shape]; 8] = [
+    let patterns: [&[Shape]; 7] = [
         &[Highest],
         &[Ascending],
         &[Lowest],
@@ -121,7 +129,6 @@ pub fn classic() -> Vec<Pattern> {
         &[Lowest, Highest],
         &[Highest, Lowest],
         &[LowestButLast],
-        &[Random],
     ];
     Vec::from(patterns.map(|columns| Pattern::new(None, columns)))
 }
@@ -135,20 +142,42 @@ pub fn less_common() -> Vec<Pattern> {
     patterns.iter().map(|columns| Pattern::new(None, columns)).collect()
 }
 
-/// Patterns that change one list, or some of its columns, and leave the rest.
-pub fn partial(layout: &Layout) -> Vec<Pattern> {
-    let mut lists =
-        Vec::from_iter(layout.lists.iter().enumerate().map(|(index, list)| (Some(index), list)));
-    lists.sort_by_key(|(_, list)| Reverse(list.positions.len()));
+/// Patterns that change one list, or one of the draws of each of its items, and leave the rest.
+pub fn on_one_field(layout: &Layout) -> Vec<Pattern> {
+    on_columns(layout, ONE_COLUMN, |period| vec![period])
+}
+
+/// The rest of the patterns that change only some choices. They cover items whose draws all have one
+/// range, so that their number does not show.
+pub fn on_other_columns(layout: &Layout) -> Vec<Pattern> {
+    let others = |period| Vec::from_iter((1..=3).filter(|&width| width != period));
+    let single = on_columns(layout, ONE_COLUMN, others);
+    let paired = on_columns(layout, TWO_COLUMNS, |period| [vec![period], others(period)].concat());
+    [single, paired].concat()
+}
+
+/// Each group of shapes at each place in a row, for each list and each of the `widths` for its period.
+fn on_columns(
+    layout: &Layout,
+    groups: &[&[Shape]],
+    widths: impl Fn(usize) -> Vec<usize>,
+) -> Vec<Pattern> {
+    let periods = layout.lists.iter().map(|list| list.period);
+    let mut lists = Vec::from_iter((0..).map(Some).zip(periods));
     if lists.len() > MOST_LISTS {
         lists = vec![(None, lists[0].1)];
     }
     let mut patterns = Vec::new();
-    // Each list's own period comes first, as the likeliest to be right.
-    for width in [None, Some(1), Some(2), Some(3)] {
-        for &(index, list) in lists.iter().filter(|(_, list)| width != Some(list.period)) {
-            let rows = on_few_columns(width.unwrap_or(list.period));
-            patterns.extend(rows.iter().map(|columns| Pattern::new(index, columns)));
+    for &(list, period) in &lists {
+        // The only column of the only list has had the classic patterns.
+        for width in widths(period).into_iter().filter(|&width| width > 1 || lists.len() > 1) {
+            for group in groups.iter().filter(|group| group.len() <= width) {
+                for start in 0..=width - group.len() {
+                    let mut row = vec![Unchanged; width];
+                    row[start..start + group.len()].copy_from_slice(group);
+                    patterns.push(Pattern::new(list, &row));
+                }
+            }
         }
     }
     patterns
@@ -159,30 +188,6 @@ fn mixed_extremes(width: usize) -> impl Iterator<Item = Vec<Shape>> {
     (1..(1 << width) - 1).map(move |bits: u32| {
         (0..width).map(|column| if bits >> column & 1 == 1 { Highest } else { Lowest }).collect()
     })
-}
-
-/// Rows of that width with a shape in one column, or in two that may be an edge or an interval.
-fn on_few_columns(width: usize) -> Vec<Vec<Shape>> {
-    let groups: [&[Shape]; 9] = [
-        &[Highest],
-        &[Lowest],
-        &[Ascending],
-        &[Descending],
-        &[Lowest, Highest],
-        &[Counting(0), Counting(1)],
-        &[Counting(1), Counting(0)],
-        &[Lowest, Counting(1)],
-        &[Counting(1), Lowest],
-    ];
-    let mut rows = Vec::new();
-    for group in groups.into_iter().filter(|group| group.len() <= width) {
-        for start in 0..=width - group.len() {
-            let mut row = vec![Unchanged; width];
-            row[start..start + group.len()].copy_from_slice(group);
-            rows.push(row);
-        }
-    }
-    rows
 }
 
 /// Changes a few choices, or a few short runs of them, at random.

@@ -1,5 +1,5 @@
-//! The order in which inputs are tried: seeds, whole patterns, other sizes, partial patterns, and
-//! then a climb by random changes.
+//! The order in which inputs are tried: seeds, patterns from the likeliest on, other parameters,
+//! and then a climb by random changes.
 
 use super::candidate::{Candidate, Plan};
 use super::patterns::{self, Pattern};
@@ -108,12 +108,14 @@ impl<'a> Search<'a> {
         let random = Plan::random(&survey);
         self.try_all("trying patterns", [Attempt::Replay(random.clone())].into_iter())?;
         let mut followed = self.records.slowest().map_or(Duration::ZERO, |record| record.amount);
-        self.try_patterns(&random, [patterns::classic(), patterns::less_common()].concat())?;
+        self.try_patterns(&random, patterns::classic())?;
+        self.try_patterns(&random, patterns::on_one_field(&survey.layout))?;
+        self.try_patterns(&random, patterns::less_common())?;
         self.try_other_parameters(&survey)?;
         let had_time = !self.is_over();
         self.tally().has_tried_patterns = had_time;
         self.follow_leads(&survey, &mut followed)?;
-        self.try_patterns(&random, patterns::partial(&survey.layout))?;
+        self.try_patterns(&random, patterns::on_other_columns(&survey.layout))?;
         self.follow_leads(&survey, &mut followed)?;
         self.climb(&survey)?;
         Ok(Some(survey))
@@ -145,7 +147,8 @@ impl<'a> Search<'a> {
         {
             *followed = record.amount;
             let plan = record.candidate.to_plan(survey);
-            self.try_patterns(&plan, patterns::partial(&plan.survey.layout))?;
+            self.try_patterns(&plan, patterns::on_one_field(&plan.survey.layout))?;
+            self.try_patterns(&plan, patterns::on_other_columns(&plan.survey.layout))?;
         }
         Ok(())
     }
@@ -171,7 +174,9 @@ impl<'a> Search<'a> {
         others.retain(|other| share(other) >= 0.6);
         others.sort_by_key(|other| share(other) < 0.9);
         for other in others {
-            self.try_patterns(&Plan::random(&Arc::new(other)), patterns::classic())?;
+            let random = Plan::random(&Arc::new(other));
+            self.try_patterns(&random, patterns::classic())?;
+            self.try_all("trying patterns", [Attempt::Replay(random)].into_iter())?;
         }
         Ok(())
     }
