@@ -14,7 +14,7 @@ impl Set {
     /// The set of one member, which must be below 256.
     #[inline]
     pub fn of(member: usize) -> Set {
-        debug_assert!(member < 256);
+        assert!(member < 256, "the members of a Set are below 256");
         // Storing one word and then loading two at once would stall the processor.
         let word = |index| u64::from(member / 64 == index) << (member % 64);
         Set([word(0), word(1), word(2), word(3)])

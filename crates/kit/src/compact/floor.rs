@@ -1,11 +1,13 @@
 //! The open cells of a map, as a graph whose sets of cells can take a step together.
 
-use crate::Set;
+use super::Set;
 use std::ops::Index;
 
 /// The number of an open cell, in reading order.
 pub type Cell = usize;
+/// A distance on a floor.
 pub type Steps = u16;
+/// The distance to where there is no way.
 pub const UNREACHABLE: Steps = Steps::MAX;
 
 /// What `floor[cell]` knows.
@@ -26,6 +28,7 @@ impl Spot {
     }
 }
 
+/// The open cells of a small map, each joined to those that share a side with it.
 pub struct Floor {
     spots: Vec<Spot>,
     /// For each member of a set, the cell that it stands for.
@@ -35,8 +38,9 @@ pub struct Floor {
 }
 
 impl Floor {
-    /// `places` are the row and column of at most 256 cells, in reading order.
+    /// `places` are the row and column of at most 256 cells, in reading order. Panics if there are more.
     pub fn new(places: &[(usize, usize)]) -> Self {
+        assert!(places.len() <= 256, "a Floor has at most 256 cells; search::Grid has no limit");
         let fits = places.iter().all(|&(row, column)| row < 16 && column < 16);
         let mut spots: Vec<Spot> = Vec::with_capacity(places.len());
         let (mut cells, mut all, mut above) = ([0; 256], Set::EMPTY, 0);
@@ -46,6 +50,7 @@ impl Floor {
             moves.push(cell);
             spots.push(Spot { moves, only, around: only });
             (cells[member], all) = (cell as u8, all | only);
+            // Of its neighbours, only the one to the left and the one above are numbered yet.
             while (places[above].0 + 1, places[above].1) < (row, column) {
                 above += 1;
             }
@@ -67,6 +72,7 @@ impl Floor {
         self.spots.len()
     }
 
+    /// Visits the cells of a set, in reading order.
     #[inline]
     pub fn for_each(&self, cells: Set, mut visit: impl FnMut(Cell)) {
         cells.for_each(|member| visit(self.cells[member].into()));

@@ -1,6 +1,9 @@
 //! A priority queue for small whole priorities, as one stack for each.
 
+/// The end of a stack.
 const NONE: u32 = u32::MAX;
+/// How many slots are made ready at a time, so that `push` seldom has to call `grow`.
+const BATCH: usize = 64;
 
 /// Gives the item of least priority, and among equals the latest. Time and memory grow with the
 /// number of items plus the greatest priority.
@@ -13,6 +16,7 @@ pub struct Agenda<T> {
     tops: Vec<u32>,
     /// The top of the stack of unused slots.
     free: u32,
+    /// No item has a lower priority than this.
     least: usize,
 }
 
@@ -50,11 +54,11 @@ impl<T: Copy> Agenda<T> {
             self.tops.push(NONE);
         }
         if self.free == NONE {
-            // Room that is never touched costs nothing, but each move to more room is a copy.
-            if self.slots.capacity() - self.slots.len() < 64 {
+            // Spare capacity is free until it is used, but growing copies every slot. So grow seldom.
+            if self.slots.capacity() - self.slots.len() < BATCH {
                 self.slots.reserve(7 * self.slots.len());
             }
-            for _ in 0..64 {
+            for _ in 0..BATCH {
                 self.below.push(self.free);
                 self.free = self.slots.len() as u32;
                 self.slots.push(self.slots[0]);

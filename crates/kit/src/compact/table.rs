@@ -9,8 +9,9 @@ pub struct Table<T> {
 }
 
 impl<T: Copy + Default> Table<T> {
+    /// A table for the indices below `length`.
     pub fn new(length: usize) -> Self {
-        // Room that is never touched costs nothing.
+        // The system lends memory only when it is first used, so spare capacity is free.
         let mut values = Vec::with_capacity(length);
         values.push(T::default());
         Table { places: vec![0; length], values }
@@ -25,7 +26,7 @@ impl<T: Copy + Default> Table<T> {
     pub fn get_mut(&mut self, index: usize) -> &mut T {
         let place = &mut self.places[index];
         if *place == 0 {
-            assert!(self.values.len() <= u16::MAX.into());
+            assert!(self.values.len() <= u16::MAX.into(), "a Table holds at most 65,535 values");
             *place = self.values.len() as u16;
             self.values.push(T::default());
         }

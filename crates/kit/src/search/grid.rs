@@ -1,0 +1,124 @@
+//! A rectangular map of any size.
+
+use super::record::{numbered, Search};
+use super::store::Store;
+use std::ops::{Index, IndexMut};
+
+/// A row and a column, from the top left.
+pub type Place = (usize, usize);
+
+/// A value for each place of a rectangle: `grid[(row, column)]`.
+///
+/// ```
+/// use kit::search::Grid;
+///
+/// // With proconio: `input! { height: usize, _: usize, rows: [Chars; height] }`.
+/// let rows = vec![vec!['S', '#', 'G'], vec!['.', '.', '.']];
+/// let maze = Grid::from_rows(rows);
+/// let steps = |&place: &_| maze.neighbours(place).filter(|&next| maze[next] != '#');
+/// let found = maze.search().breadth_first(maze.find(&'S'), steps, |&place| maze[place] == 'G');
+/// assert_eq!(found.unwrap().distance, 4);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Grid<T> {
+    height: usize,
+    width: usize,
+    cells: Vec<T>,
+}
+
+impl Grid<char> {
+    /// A row for each line of `text`. Panics if their lengths differ.
+    pub fn parse(text: &str) -> Self {
+        Grid::from_rows(text.lines().map(|line| line.chars().collect()).collect())
+    }
+}
+
+impl<T> Grid<T> {
+    /// Panics if the rows' lengths differ.
+    pub fn from_rows(rows: Vec<Vec<T>>) -> Self {
+        let (height, width) = (rows.len(), rows.first().map_or(0, Vec::len));
+        if let Some(row) = rows.iter().position(|row| row.len() != width) {
+            panic!("row {} has {} cells, but row 0 has {}", row, rows[row].len(), width);
+        }
+        Grid { height, width, cells: rows.into_iter().flatten().collect() }
+    }
+
+    pub fn filled(height: usize, width: usize, value: T) -> Self
+    where
+        T: Clone,
+    {
+        Grid { height, width, cells: vec![value; height * width] }
+    }
+
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Every place, in reading order.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        let width = self.width;
+        (0..self.height).flat_map(move |row| (0..width).map(move |column| (row, column)))
+    }
+
+    /// The first place that holds `value`.
+    pub fn find(&self, value: &T) -> Option<Place>
+    where
+        T: PartialEq,
+    {
+        self.places().find(|&place| self[place] == *value)
+    }
+
+    /// The places above, left, right and below, as far as they are on the grid.
+    pub fn neighbours(&self, place: Place) -> impl Iterator<Item = Place> {
+        self.jumps(place, &[(-1, 0), (0, -1), (0, 1), (1, 0)])
+    }
+
+    /// The places at each of `offsets`, down and to the right, as far as they are on the grid.
+    pub fn jumps<'a>(
+        &self,
+        (row, column): Place,
+        offsets: &'a [(isize, isize)],
+    ) -> impl Iterator<Item = Place> + 'a {
+        let (height, width) = (self.height, self.width);
+        // Going below 0 wraps round to a huge number, so one test catches both edges.
+        offsets
+            .iter()
+            .map(move |&(down, right)| {
+                (row.wrapping_add_signed(down), column.wrapping_add_signed(right))
+            })
+            .filter(move |&(row, column)| row < height && column < width)
+    }
+
+    /// The place's position in reading order, for a [`numbered`] state that has more than a place.
+    /// Panics if it is off the grid.
+    pub fn number(&self, (row, column): Place) -> usize {
+        assert!(row < self.height && column < self.width, "this place is off the grid");
+        row * self.width + column
+    }
+
+    /// A [`numbered`] search whose states are this grid's places.
+    pub fn search<'a, V: Copy + Default + 'a>(
+        &'a self,
+    ) -> Search<Place, impl Store<Place, V> + 'a> {
+        numbered(self.cells.len(), move |&place| self.number(place))
+    }
+}
+
+impl<T> Index<Place> for Grid<T> {
+    type Output = T;
+
+    fn index(&self, place: Place) -> &T {
+        &self.cells[self.number(place)]
+    }
+}
+
+impl<T> IndexMut<Place> for Grid<T> {
+    fn index_mut(&mut self, place: Place) -> &mut T {
+        let number = self.number(place);
+        &mut self.cells[number]
+    }
+}
