@@ -1,9 +1,14 @@
+// Each step is a whole program, so each loads the parser for itself.
+#![allow(clippy::duplicate_mod)]
+
 use super::*;
 use fastrand::Rng;
 use generator::GENERATOR;
-use itertools::{iproduct, Itertools};
+use house::parse;
+use itertools::{iproduct, izip, Itertools};
 use kit::generator::Choices;
-use std::collections::{HashMap, VecDeque};
+use kit::{Input, Result};
+use std::collections::VecDeque;
 
 #[allow(dead_code)]
 #[path = "../generator.rs"]
@@ -11,12 +16,22 @@ mod generator;
 #[allow(dead_code)]
 #[path = "../reference.rs"]
 mod reference;
+#[allow(dead_code)]
+#[path = "../steps/1-breadth-first.rs"]
+mod step_1;
+#[allow(dead_code)]
+#[path = "../steps/2-both-ends.rs"]
+mod step_2;
+#[allow(dead_code)]
+#[path = "../steps/3-a-star.rs"]
+mod step_3;
 
 const EXAMPLE: &str = include_str!("../../../../testdata/morning-after-halloween/statement.in");
 
 /// What the solution prints, and its complaint if it has one.
 fn run(input: impl AsRef<[u8]>) -> (String, Option<String>) {
-    let (output, outcome) = kit::answers(solve, input);
+    let (output, outcome) =
+        kit::answers(|input, output| house::answer_each(input, output, fewest_steps), input);
     (output, outcome.err())
 }
 
@@ -35,18 +50,19 @@ fn samples(name: &str, count: u64, side: usize) -> impl Iterator<Item = String> 
 }
 
 /// The answers from each way to run the search, whichever `fewest_steps` would choose.
-fn every_answer(text: &str) -> Vec<Steps> {
-    let (floor, ghosts) = read(parse, text);
-    let mut answers = vec![fewest_steps(&floor, &ghosts)];
-    if ghosts.len() == 3 && ghosts.iter().all(|ghost| ghost.alone() != UNREACHABLE) {
-        answers.extend(first_try(&floor, &ghosts, usize::MAX));
-        answers.push(from_either_end(&floor, &ghosts));
-        for cast in CASTS.map(|cast| cast.map(|ghost| &ghosts[ghost])) {
-            let bounds = pair_distances(&floor, cast[0], cast[1]);
-            if bounds[cast[0].start * floor.area() + cast[1].start] != UNREACHABLE {
-                let search = |ties| Search::new(&floor, cast, &bounds, ties).advance(usize::MAX);
-                answers.extend([Ties::Dive, Ties::Earliest].map(|ties| search(ties).unwrap()));
-            }
+fn every_answer(text: &str) -> Vec<Option<usize>> {
+    let house = read(parse, text);
+    let mut answers = vec![fewest_steps(&house)];
+    if house.ghosts.len() == 3 {
+        let mut answer = |plan: &Plan, order| {
+            let steps = Search::new(&house.floor).run(plan, order, usize::MAX).unwrap();
+            answers.push((steps != UNREACHABLE).then_some(steps.into()));
+        };
+        answer(&Plan::rough(&house), Order::DepthFirst);
+        answer(&Plan::exact(&house), Order::BreadthFirst);
+        for plan in plan::SPLITS.map(|split| Plan::exact_for(&house, split)) {
+            answer(&plan, Order::DepthFirst);
+            answer(&plan, Order::BreadthFirst);
         }
     }
     answers
@@ -55,8 +71,46 @@ fn every_answer(text: &str) -> Vec<Steps> {
 fn assert_every_search_agrees(text: &str) {
     let expected = run_reference(text, false);
     assert_eq!(run(text), (expected.clone(), None), "\n{text}");
-    let (answers, expected) = (every_answer(text), expected.trim().parse().unwrap_or(UNREACHABLE));
+    let (answers, expected) = (every_answer(text), expected.trim().parse().ok());
     assert_eq!(answers, vec![expected; answers.len()], "\n{text}");
+}
+
+/// The answer of each of the three steps, and how many states it visited. Each has its own copy of
+/// the parser's types, and so reads the house for itself.
+fn run_steps(text: &str) -> [Option<(usize, usize)>; 3] {
+    let first = step_1::solve(&read(step_1::house::parse, text));
+    let second = step_2::solve(&read(step_2::classic::house::parse, text));
+    let third = step_3::solve(&read(step_3::classic::house::parse, text));
+    [
+        first.map(|found| (found.distance, found.visited)),
+        second.map(|found| (found.distance, found.visited)),
+        third.map(|found| (found.distance.into(), found.visited)),
+    ]
+}
+
+#[test]
+fn each_step_agrees_with_the_reference() {
+    let families = generator::FAMILIES.iter().flat_map(|family| samples(family.0, 2, 7));
+    for text in samples("scatter", 500, 6).chain(families) {
+        let expected = run_reference(&text, false).trim().parse().ok();
+        let answers = run_steps(&text).map(|found| found.map(|(steps, _)| steps));
+        assert_eq!(answers, [expected; 3], "\n{text}");
+    }
+}
+
+/// How many states each of the four steps visits in a house of three ghosts that has a solution.
+fn states_visited(text: &str) -> [usize; 4] {
+    let house = read(parse, text);
+    let mut search = Search::new(&house.floor);
+    three_ghosts(&house, &mut search);
+    let [first, second, third] = run_steps(text).map(|found| found.unwrap().1);
+    [first, second, third, search.visited]
+}
+
+#[test]
+fn each_step_visits_fewer_states_than_the_last() {
+    let visited = states_visited(&samples("loops", 1, 10).join(""));
+    assert!(visited.iter().tuple_windows().all(|(more, fewer)| more > fewer), "{visited:?}");
 }
 
 #[test]
@@ -77,7 +131,7 @@ fn each_search_agrees_with_the_reference_on_every_family() {
     }
 }
 
-/// Too large for the reference to be quick. Each cast holds other ghosts to the rules on dawdling.
+/// Too large for the reference to be quick. Each plan holds other ghosts to the rules on dawdling.
 #[test]
 fn the_searches_agree_with_each_other_on_larger_houses() {
     for text in generator::FAMILIES.iter().flat_map(|family| samples(family.0, 4, 13)) {
@@ -103,21 +157,20 @@ fn walls_that_widen_a_house_change_nothing() {
 fn the_pair_distances_are_those_of_a_plain_search() {
     let houses = generator::FAMILIES.iter().flat_map(|family| samples(family.0, 3, 16));
     for text in houses.chain(samples("scatter", 300, 6)) {
-        let (floor, ghosts) = read(parse, &text);
+        let House { floor, ghosts } = read(parse, &text);
         let [first, second, ..] = &ghosts[..] else { continue };
-        let mut plain = HashMap::from([([first.goal, second.goal], 0)]);
+        let mut plain = vec![vec![UNREACHABLE; floor.area()]; floor.area()];
+        plain[first.goal][second.goal] = 0;
         let mut queue = VecDeque::from([[first.goal, second.goal]]);
         while let Some([a, b]) = queue.pop_front() {
-            for next in iproduct!(&floor[a].moves, &floor[b].moves).map(|(&a, &b)| [a, b]) {
-                if next[0] != next[1] && next != [b, a] && !plain.contains_key(&next) {
-                    plain.insert(next, plain[&[a, b]] + 1);
-                    queue.push_back(next);
+            for (&x, &y) in iproduct!(&floor[a].moves, &floor[b].moves) {
+                if x != y && (x, y) != (b, a) && plain[x][y] == UNREACHABLE {
+                    plain[x][y] = plain[a][b] + 1;
+                    queue.push_back([x, y]);
                 }
             }
         }
-        let pairs = iproduct!(0..floor.area(), 0..floor.area());
-        let expected = pairs.map(|(a, b)| *plain.get(&[a, b]).unwrap_or(&UNREACHABLE));
-        assert!(expected.eq(pair_distances(&floor, first, second)), "\n{text}");
+        assert!(plain.concat() == pair_distances(&floor, [first.goal, second.goal]), "\n{text}");
     }
 }
 
@@ -134,8 +187,10 @@ fn the_rules_lose_no_solution_wherever_the_letters_stand_in_a_cramped_house() {
     for rows in floors {
         let floor = rows.join("\n").into_bytes();
         let open = floor.iter().positions(|&symbol| symbol == b' ').collect_vec();
-        let stride = if open.len() > 7 { 11 } else { 1 };
-        for cells in open.iter().permutations(6).step_by(stride) {
+        let stride = if open.len() > 7 { 5 } else { 1 };
+        // Every pair is tried, so giving the same ghosts other letters would be the same test.
+        let is_in_order = |cells: &Vec<&usize>| cells[0] < cells[1] && cells[1] < cells[2];
+        for cells in open.iter().permutations(6).filter(is_in_order).step_by(stride) {
             let mut map = floor.clone();
             izip!(cells, b"abcABC").for_each(|(&cell, &letter)| map[cell] = letter);
             let map = String::from_utf8(map).unwrap();
@@ -212,14 +267,10 @@ fn drawn_route(drawing: &str, house: &reference::House) -> Vec<Vec<reference::Pl
 #[test]
 fn a_drawn_route_keeps_to_the_rules_and_is_as_long_as_the_answer() {
     for text in itertools::chain!(samples("scatter", 300, 6), samples("corridor", 10, 8)) {
-        let (floor, ghosts) = read(parse, &text);
-        let steps = fewest_steps(&floor, &ghosts);
-        if steps == UNREACHABLE {
-            continue;
-        }
+        let Some(steps) = fewest_steps(&read(parse, &text)) else { continue };
         let house = &read(reference::parse, &text);
         let route = drawn_route(&run_reference(&text, true), house);
-        assert_eq!(route.len(), usize::from(steps) + 1, "\n{text}");
+        assert_eq!(route.len(), steps + 1, "\n{text}");
         assert_eq!((&route[0], &route[route.len() - 1]), (&house.starts, &house.goals));
         for (before, after) in route.iter().tuple_windows() {
             assert_eq!(after.iter().unique().count(), house.starts.len(), "\n{text}");
