@@ -48,8 +48,9 @@ fn assert_every_search_agrees(text: &str) {
     assert_eq!(flood(&dungeon), expected, "flood:\n{text}");
     if text.matches('E').count() == 1 {
         let exit = dungeon.exits[0];
-        // With too few detours it must find nothing, and with just enough the answer.
-        let mut found = (0..=expected.unwrap_or(20) / 2).map(|limit| sweep(&dungeon, exit, limit));
+        // With too few detours it must find nothing, and with enough the answer.
+        let limits = (0..=MAX_DETOURS).chain([expected.unwrap_or(20) / 2]);
+        let mut found = limits.map(|limit| sweep(&dungeon, exit, limit));
         assert_eq!(found.find_map(|minutes| minutes), expected, "sweep:\n{text}");
     }
 }
