@@ -2,9 +2,25 @@
 
 use crate::{problems, terminal};
 use anyhow::{Context, Result};
+use judge_harness::{Limits, Program};
 use judge_project::scaffold::{add_crate, add_kit, is_kit};
-use judge_project::{Build, Builder, Problem, Source};
+use judge_project::{Build, Builder, Notice, Problem, Source};
 use judge_sites::Profile;
+
+/// Builds the problem's solution, reference or generator with the crates that it lacks, and shows
+/// what the compiler said.
+pub fn build_program(
+    problem: &Problem,
+    role: &str,
+    source: &Source,
+    limits: Limits,
+    builder: &Builder,
+) -> Result<Program> {
+    let build = builder.build(source, problem.debug)?;
+    let (build, _) = add_and_rebuild(problem, source, build, builder)?;
+    builder.tell(Notice::Diagnostics(build.diagnostics.clone()));
+    Ok(build.compiled(&problem.name_of(role, source))?.within(limits))
+}
 
 /// If `build` failed only for want of such crates, adds them and builds `source` again. The flag
 /// says whether any was added.

@@ -1,11 +1,9 @@
 //! Where every command starts: a name and the flags become one resolved problem.
 
-use crate::{missing_crates, terminal};
+use crate::terminal;
 use anyhow::Result;
-use judge_harness::{Limits, Program};
 use judge_project::{
-    Builder, Catalog, Definition, Destination, Judges, Notice, Problem, Settings, Source, Wanted,
-    Workspace,
+    Catalog, Definition, Destination, Judges, Problem, Settings, Wanted, Workspace,
 };
 use judge_sites::{Language, Link, Profile, Profiles};
 use serde_json::Value;
@@ -23,20 +21,6 @@ pub fn one(name: Option<&str>, flags: &Settings, wanted: Wanted) -> Result<Probl
 pub fn resolve(definition: Definition, flags: &Settings, wanted: Wanted) -> Result<Problem> {
     let judges = KnownJudges::of(definition.workspace.as_deref())?;
     judge_project::resolve(definition, flags, wanted, &judges)
-}
-
-/// Builds the problem's solution, reference or generator, and shows what the compiler said.
-pub fn program(
-    problem: &Problem,
-    role: &str,
-    source: &Source,
-    limits: Limits,
-    builder: &Builder,
-) -> Result<Program> {
-    let build = builder.build(source, problem.debug)?;
-    let (build, _) = missing_crates::add_and_rebuild(problem, source, build, builder)?;
-    builder.tell(Notice::Diagnostics(build.diagnostics.clone()));
-    Ok(build.compiled(&problem.name_of(role, source))?.within(limits))
 }
 
 /// Where a problem goes, for a command that must not open its package or read its cases.

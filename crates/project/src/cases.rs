@@ -1,32 +1,13 @@
-//! A problem's cases, each with the rules that it is judged by.
+//! Reads a problem's cases, picks among them, and saves new ones.
 
 use crate::files::Staged;
 use crate::package::archive;
-use crate::{Builder, Source, shown, some_of};
+use crate::{TestCase, shown, some_of};
 use anyhow::{Result, bail, ensure};
-use judge_harness::internal::{Rules, survey};
+use judge_harness::internal::survey;
 use judge_harness::{Case, Scratch, find_cases};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-pub struct TestCase {
-    pub case: Case,
-    pub group: Option<String>,
-    pub rules: Arc<Rules<Source>>,
-}
-
-impl TestCase {
-    /// The rules of each of `cases`, with their referees built.
-    pub fn build_rules(cases: &[TestCase], builder: &Builder) -> Result<Vec<Arc<Rules>>> {
-        let mut built = Vec::new();
-        for alike in cases.chunk_by(|a, b| Arc::ptr_eq(&a.rules, &b.rules)) {
-            let rules = Arc::new(alike[0].rules.built(&|source| builder.helper(source))?);
-            built.extend(alike.iter().map(|_| rules.clone()));
-        }
-        Ok(built)
-    }
-}
 
 /// The error for a problem that has nothing to be judged on.
 #[derive(Debug, thiserror::Error)]

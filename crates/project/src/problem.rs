@@ -1,10 +1,10 @@
 //! The one model of a problem. Nothing that uses it asks where the problem came from.
 
-use crate::cases::TestCase;
 use crate::destination::Destination;
 use crate::history::History;
 use crate::locations::Locations;
 use crate::source::Kind;
+use crate::test_case::TestCase;
 use crate::timing::Timing;
 use crate::{Builder, Source, Workspace};
 use anyhow::{Result, bail};

@@ -1,9 +1,9 @@
 //! A package that states no time limit has it from its slowest accepted solution.
 
-use crate::cases::TestCase;
 use crate::package::{AcceptedSolutions, Package};
 use crate::settings::partial::PartialRules;
 use crate::store::{self, cache_folder, name_for};
+use crate::test_case::TestCase;
 use crate::{Builder, Notice, Probe, Settings, Source};
 use anyhow::{Result, ensure};
 use judge_harness::Verdict;

@@ -1,5 +1,6 @@
 //! `judge case`: add a case of your own.
 
+use crate::missing_crates::build_program;
 use crate::terminal::{self, own_command, shown};
 use crate::{Status, cli, problems};
 use anyhow::{Context, Result, ensure};
@@ -120,7 +121,7 @@ impl Oracle {
     ) -> Result<Self> {
         problem.prepare_rules(builder)?;
         let rules = problem.build_rules(builder)?;
-        let program = problems::program(problem, role, source, rules.referee_limits, builder)?;
+        let program = build_program(problem, role, source, rules.referee_limits, builder)?;
         Ok(Oracle { role, program, rules })
     }
 

@@ -1,6 +1,7 @@
 //! `judge run`: the solution on the terminal's own input and output.
 
 use crate::cli::Run;
+use crate::missing_crates::build_program;
 use crate::{Status, problems, terminal};
 use anyhow::{Context, Result, ensure};
 use judge_project::{Builder, Problem, Wanted, cases};
@@ -15,7 +16,7 @@ pub fn run(arguments: &Run) -> Result<Status> {
         terminal::warn(&format!("running without the package's limits: {cause}"));
     }
     let (builder, limits) = (Builder::new(&terminal::notify), problem.rules.limits);
-    let solution = problems::program(&problem, "solution", &problem.solution, limits, &builder)?;
+    let solution = build_program(&problem, "solution", &problem.solution, limits, &builder)?;
 
     if input.is_none() && io::stdin().is_terminal() {
         terminal::note("Type the input; Ctrl-D ends it.");

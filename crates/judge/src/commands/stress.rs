@@ -2,6 +2,7 @@
 //! slow.
 
 use crate::cli::Stress;
+use crate::missing_crates::build_program;
 use crate::terminal::{self, own_command, shown};
 use crate::{Status, problems};
 use anyhow::{Context, Result, bail, ensure};
@@ -144,7 +145,7 @@ fn build_programs(
         bail!("nothing was tested yet; fill in the above, then run this again");
     };
 
-    let build = |role, source, limits| problems::program(problem, role, source, limits, builder);
+    let build = |role, source, limits| build_program(problem, role, source, limits, builder);
     let solution = build("solution", &problem.solution, rules.limits)?;
     let reference = reference.map(|source| build("reference", source, rules.referee_limits));
     let reference = match reference.transpose() {

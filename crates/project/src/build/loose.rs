@@ -2,9 +2,10 @@
 
 use super::cache::{Cache, Compilation, Request};
 use super::job::{Job, Tool};
-use super::languages::{LANGUAGES, Language, has_scripts, program_files};
 use super::outcome::Build;
+use super::{c, java, python, rustc};
 use crate::Probe;
+use crate::languages::{Family, LANGUAGES, Language, has_scripts, program_files};
 use crate::source::Files;
 use crate::store::{cache_folder, hash, name_for};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -44,7 +45,13 @@ pub fn build(cache: &Cache, source: &Files, debug: bool) -> Result<Build> {
     })?;
     let debug_flags = if debug { language.debug_flags } else { "" };
     let flags = [language.flags, debug_flags].into_iter().flat_map(str::split_whitespace).collect();
-    (language.build)(&Job {
+    let build = match language.family {
+        Family::C => c::build,
+        Family::Rust => rustc::build,
+        Family::Java => java::build,
+        Family::Python => python::build,
+    };
+    build(&Job {
         cache,
         folder,
         base,

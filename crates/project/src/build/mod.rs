@@ -11,7 +11,6 @@ mod cargo;
 mod diagnostics;
 mod java;
 mod job;
-pub mod languages;
 mod loose;
 mod outcome;
 mod packages;

@@ -3,8 +3,8 @@
 mod matching;
 pub(crate) mod recency;
 
-use crate::build::languages::Language;
 use crate::files::folder_of;
+use crate::languages::Language;
 use crate::load::{compete, file, problems_of};
 use crate::workspace::Member;
 use crate::{Definition, Entry, Notice, Workspace, starting_folder};

@@ -1,7 +1,7 @@
 //! A source file with no workspace.
 
-use crate::build::languages::Language;
 use crate::files::folder_of;
+use crate::languages::Language;
 use crate::shared_cases::{Owners, SharedCases};
 use crate::{Definition, Source};
 use anyhow::Result;

@@ -8,8 +8,8 @@ mod polygon;
 mod yaml;
 
 use crate::Source;
-use crate::cases::TestCase;
 use crate::settings::partial::PartialRules;
+use crate::test_case::TestCase;
 use anyhow::{Context, Result, ensure};
 use judge_harness::internal::{Group, Worth};
 use judge_harness::{Case, Scratch};

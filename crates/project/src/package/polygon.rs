@@ -4,7 +4,7 @@ use super::loader::{LoadContext, file_name};
 use super::yaml::number;
 use super::{Package, PackageCase};
 use crate::Source;
-use crate::build::languages::is_supported;
+use crate::languages::is_supported;
 use crate::settings::partial::{PartialReferee, PartialRules};
 use crate::settings::{Compare, ProtocolName};
 use anyhow::{Context, Result, bail, ensure};

@@ -4,12 +4,13 @@
 #[cfg(test)]
 mod tests;
 
-use crate::cases::{self, NoCases, TestCase};
+use crate::cases::{self, NoCases};
 use crate::destination::{Destination, Judges, Wanted};
 use crate::locations::Locations;
 use crate::package::{self, Package};
 use crate::problem::{Findings, Problem};
 use crate::settings::partial::PartialRules;
+use crate::test_case::TestCase;
 use crate::timing::Timing;
 use crate::{Definition, Settings, shown};
 use anyhow::{Context, Result, ensure};

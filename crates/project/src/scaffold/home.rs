@@ -39,6 +39,13 @@ pub struct Known {
     pub urls: Vec<String>,
 }
 
+struct CrateFiles {
+    /// Their names and texts, the manifest first.
+    files: Vec<(String, String)>,
+    /// The kit, if they depend on it.
+    kit: Option<Kit>,
+}
+
 /// The workspace that new problems go into, which may not exist yet.
 pub struct Home {
     workspace: Arc<Workspace>,
@@ -168,7 +175,7 @@ impl Home {
             bail!("cannot name a problem `{name}`: {objection}");
         }
         let failure = || format!("cannot make {name} from the template");
-        let (files, kit) = self.crate_files(new)?;
+        let CrateFiles { files, kit } = self.crate_files(new)?;
         let member =
             Member { folder: self.folder(name), manifest: toml_edit::de::from_str(&files[0].1)? };
         let inherited = dependencies(&member).filter(|(_, keys)| keys.get("workspace").is_some());
@@ -231,8 +238,7 @@ impl Home {
         Ok(())
     }
 
-    /// Their names and texts, the manifest first, and the kit if they depend on it.
-    fn crate_files(&self, new: &NewProblem) -> Result<(Vec<(String, String)>, Option<Kit>)> {
+    fn crate_files(&self, new: &NewProblem) -> Result<CrateFiles> {
         let root = &self.workspace.root;
         let mut manifest = template::manifest(root)?;
         let package = table_at(&mut manifest, &["package"])?;
@@ -262,7 +268,7 @@ impl Home {
             dependencies[kit.name] = kit.dependency(&self.folder(new.name));
         }
         files.insert(0, ("Cargo.toml".into(), manifest.to_string()));
-        Ok((files, kit))
+        Ok(CrateFiles { files, kit })
     }
 
     /// Only Cargo can tell whether the user's own template is sound, and only once it is in place.

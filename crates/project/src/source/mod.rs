@@ -4,8 +4,8 @@ mod target;
 
 pub use target::{Features, Target};
 
-use crate::build::languages::Language;
 use crate::files::folder_of;
+use crate::languages::Language;
 use crate::{Probe, shown};
 use anyhow::{Context, Result};
 use std::io::Read;

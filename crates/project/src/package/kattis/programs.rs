@@ -3,8 +3,8 @@
 
 use super::metadata::{Metadata, Validation};
 use crate::Source;
-use crate::build::languages::is_supported;
 use crate::files::folder_of;
+use crate::languages::is_supported;
 use crate::package::loader::{LoadContext, extension, file_name, files_under, listing};
 use crate::package::{AcceptedSolutions, yaml};
 use crate::settings::ProtocolName;

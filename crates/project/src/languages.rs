@@ -1,8 +1,5 @@
 //! The languages of source files outside Cargo. Each is one row of a table.
 
-use super::job::Job;
-use super::outcome::Build;
-use super::{c, java, python, rustc};
 use anyhow::Result;
 use judge_harness::internal::list_files;
 use std::path::{Path, PathBuf};
@@ -11,19 +8,28 @@ pub struct Language {
     name: &'static str,
     extensions: &'static [&'static str],
     /// The compiler or interpreter, the variable that names another, and one that adds flags.
-    pub(super) tool: &'static str,
-    pub(super) tool_variable: &'static str,
-    pub(super) flags_variable: Option<&'static str>,
-    pub(super) flags: &'static str,
+    pub tool: &'static str,
+    pub tool_variable: &'static str,
+    pub flags_variable: Option<&'static str>,
+    pub flags: &'static str,
     /// Added under `--debug`.
-    pub(super) debug_flags: &'static str,
-    pub(super) build: fn(&Job) -> Result<Build>,
+    pub debug_flags: &'static str,
+    pub family: Family,
+}
+
+/// Languages that are built in the same way. Each family has a file in `build`.
+#[derive(Clone, Copy)]
+pub enum Family {
+    C,
+    Rust,
+    Java,
+    Python,
 }
 
 const C_DEBUG: &str = "-g -fsanitize=undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS";
 
 /// A folder with files in several languages is a program in the first of them.
-pub(super) static LANGUAGES: [Language; 5] = [
+pub static LANGUAGES: [Language; 5] = [
     Language {
         name: "C++",
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
@@ -32,7 +38,7 @@ pub(super) static LANGUAGES: [Language; 5] = [
         flags_variable: Some("CXXFLAGS"),
         flags: "-O2 -std=gnu++2a -DONLINE_JUDGE",
         debug_flags: C_DEBUG,
-        build: c::build,
+        family: Family::C,
     },
     Language {
         name: "C",
@@ -42,7 +48,7 @@ pub(super) static LANGUAGES: [Language; 5] = [
         flags_variable: Some("CFLAGS"),
         flags: "-O2 -std=gnu11 -DONLINE_JUDGE",
         debug_flags: C_DEBUG,
-        build: c::build,
+        family: Family::C,
     },
     Language {
         name: "Rust",
@@ -52,7 +58,7 @@ pub(super) static LANGUAGES: [Language; 5] = [
         flags_variable: None,
         flags: "-O --edition=2021",
         debug_flags: "-Coverflow-checks=on -Cdebug-assertions=on -Cdebuginfo=line-tables-only",
-        build: rustc::build,
+        family: Family::Rust,
     },
     Language {
         name: "Java",
@@ -63,7 +69,7 @@ pub(super) static LANGUAGES: [Language; 5] = [
         // javac ends before its own runtime's optimising compiler can pay off.
         flags: "-encoding UTF-8 -J-XX:TieredStopAtLevel=1",
         debug_flags: "-g",
-        build: java::build,
+        family: Family::Java,
     },
     Language {
         name: "Python",
@@ -73,7 +79,7 @@ pub(super) static LANGUAGES: [Language; 5] = [
         flags_variable: None,
         flags: "",
         debug_flags: "",
-        build: python::build,
+        family: Family::Python,
     },
 ];
 
@@ -82,7 +88,7 @@ impl Language {
         LANGUAGES.iter().find(|language| language.has(path))
     }
 
-    pub(super) fn has(&self, file: &Path) -> bool {
+    pub fn has(&self, file: &Path) -> bool {
         file.extension().is_some_and(|end| self.extensions.iter().any(|own| end == *own))
     }
 
@@ -94,7 +100,7 @@ impl Language {
 }
 
 /// The one file, or the visible files of a folder.
-pub(super) fn program_files(path: &Path) -> Result<Vec<PathBuf>> {
+pub fn program_files(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(Vec::from_iter(path.is_file().then(|| path.into())));
     }
@@ -109,6 +115,6 @@ pub fn is_supported(path: &Path) -> bool {
 }
 
 /// A package's program may bring its own way to be built and run.
-pub(super) fn has_scripts(folder: &Path) -> bool {
+pub fn has_scripts(folder: &Path) -> bool {
     folder.join("build").is_file() || folder.join("run").is_file()
 }
