@@ -5,7 +5,7 @@ mod compiler;
 pub mod large_inputs;
 
 use crate::judging::judge_all;
-use crate::{Status, cli, terminal};
+use crate::{Status, cli, missing_crates, terminal};
 use anyhow::{Context, Result};
 use judge_bundler::{Bundle, Request};
 use judge_harness::{Program, Scratch};
@@ -40,13 +40,27 @@ pub fn make(
     profile: &Profile,
     making: &cli::Making,
 ) -> Result<Result<Proven, Status>> {
-    match prove(problem, profile, making) {
+    let builder = Builder::new(&terminal::notify);
+    let mut outcome = prove(problem, profile, making, &builder);
+    if outcome.as_ref().is_err_and(is_compile_error) && add_missing_crates(problem, &builder) {
+        outcome = prove(problem, profile, making, &builder);
+    }
+    match outcome {
         Err(error) if is_compile_error(&error) => {
             terminal::error(&error.to_string());
             Ok(Err(Status::Failure))
         }
         outcome => outcome,
     }
+}
+
+/// Says whether any was added. If that cannot be tried, the bundler's error is the one to show.
+fn add_missing_crates(problem: &Problem, builder: &Builder) -> bool {
+    let build = builder.build(&problem.solution, false);
+    let added = build.and_then(|build| {
+        missing_crates::add_and_rebuild(problem, &problem.solution, build, builder)
+    });
+    added.is_ok_and(|(_, has_added)| has_added)
 }
 
 fn is_compile_error(error: &anyhow::Error) -> bool {
@@ -58,8 +72,8 @@ fn prove(
     problem: &mut Problem,
     profile: &Profile,
     making: &cli::Making,
+    builder: &Builder,
 ) -> Result<Result<Proven, Status>> {
-    let builder = Builder::new(&terminal::notify);
     if making.settings.debug {
         builder.warn("--debug has no effect here: the file is compiled as the judge would".into());
     }
@@ -98,31 +112,12 @@ fn prove(
         return Ok(Err(Status::Failure));
     }
 
-    let skipping = "cannot run the cases (--no-check skips them)";
     if making.no_check {
         terminal::bundle::compiled(&file.executables);
     } else {
-        problem.prepare_cases(&builder).context(skipping)?;
-        // An edition can change what code means, so each executable is run.
-        for (way, executable) in &file.executables {
-            let status = run_cases(problem, &builder, way, executable).context(skipping)?;
-            if status != Status::Success {
-                let passes = |(_, native): &(_, PathBuf)| {
-                    run_cases(problem, &builder, "As Rust", native).ok() == Some(Status::Success)
-                };
-                terminal::bundle::failed(
-                    (is_c && bundle.executables.iter().all(passes))
-                        .then_some(judge_to_c::DIFFERENCES),
-                );
-                return Ok(Err(status));
-            }
-        }
-        if let Some(generator) = &problem.generator {
-            let finding = large_inputs::compare(problem, generator, &builder, &file.executables)?;
-            terminal::bundle::large_inputs(&finding, is_c.then_some(judge_to_c::DIFFERENCES));
-            if let Finding::Different(_) = finding {
-                return Ok(Err(Status::Failure));
-            }
+        let status = test(problem, builder, &file, is_c.then_some(&bundle))?;
+        if status != Status::Success {
+            return Ok(Err(status));
         }
     }
     Ok(Ok(Proven {
@@ -131,6 +126,34 @@ fn prove(
         edition: target.edition,
         sources: bundle.sources,
     }))
+}
+
+/// Runs the file on the cases, and then on large inputs. A C file comes with the `rust` that it was
+/// translated from.
+fn test(
+    problem: &mut Problem,
+    builder: &Builder,
+    file: &Candidate,
+    rust: Option<&Bundle>,
+) -> Result<Status> {
+    let skipping = "cannot run the cases (--no-check skips them)";
+    problem.prepare_cases(builder).context(skipping)?;
+    // An edition can change what code means, so each executable is run.
+    for (way, executable) in &file.executables {
+        let status = run_cases(problem, builder, way, executable).context(skipping)?;
+        if status != Status::Success {
+            let passes = |(_, native): &(_, PathBuf)| {
+                run_cases(problem, builder, "As Rust", native).ok() == Some(Status::Success)
+            };
+            let passes_as_rust = rust.is_some_and(|rust| rust.executables.iter().all(passes));
+            terminal::bundle::failed(passes_as_rust.then_some(judge_to_c::DIFFERENCES));
+            return Ok(status);
+        }
+    }
+    let Some(generator) = &problem.generator else { return Ok(Status::Success) };
+    let finding = large_inputs::compare(problem, generator, builder, &file.executables)?;
+    terminal::bundle::large_inputs(&finding, rust.map(|_| judge_to_c::DIFFERENCES));
+    Ok(if matches!(finding, Finding::Different(_)) { Status::Failure } else { Status::Success })
 }
 
 fn in_rust(bundle: &Bundle, compiler: &str) -> Candidate {

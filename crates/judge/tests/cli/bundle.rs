@@ -169,3 +169,11 @@ fn a_library_by_path_is_readable_unless_it_would_not_fit_or_minify_is_given() {
     bundle(&["--minify"]).assert(0, &["pub fn run(){}"]).assert_lacks("minified");
     bundle(&["--judge", "small"]).assert(0, &["pub fn run(){}", "libraries are minified"]);
 }
+
+#[test]
+fn a_crate_that_the_manifest_lacks_is_added_as_it_is_for_check() {
+    let source = r#"fn main() { print!("{}", either::Left::<u8, u8>(1).unwrap_left()) }"#;
+    let sandbox = with_generator("lacking", source, "");
+    sandbox.judge(&["bundle", "--judge", "atcoder", "--no-check"]).assert(0, &["it compiles"]);
+    assert!(sandbox.read("Cargo.toml").contains("either"));
+}
