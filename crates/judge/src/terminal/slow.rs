@@ -87,11 +87,11 @@ pub fn most_memory(memory_kib: u64, limits: Limits, kept: &Path) {
 
 pub fn growth(exponent: Option<f64>) {
     let Some(exponent) = exponent else { return };
-    // A logarithm or the caches add up to about 0.3, and reading the input takes a little off.
+    // A logarithm, the caches and noise add to the exponent, and reading the input takes a little off.
     let power = match exponent {
         0.7..1.35 => "n".into(),
-        1.65..2.4 => "n²".into(),
-        2.6..3.4 => "n³".into(),
+        1.65..2.55 => "n²".into(),
+        2.55..3.5 => "n³".into(),
         _ => format!("n^{exponent:.1}"),
     };
     say(&format!("The time grows as about {power}, where n is the length of the input."));

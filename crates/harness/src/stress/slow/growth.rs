@@ -45,7 +45,8 @@ impl Growth<'_> {
 
         let (smaller, mut points) = (self.scaler(slowest), Vec::<Point>::new());
         // Even if the time only grows in step with the length, smaller inputs are too quick.
-        let is_worthwhile = |&percent: &u64| work * percent as u32 / 100 >= least_work;
+        let is_worthwhile =
+            |&percent: &u64| was_stopped || work * percent as u32 / 100 >= least_work;
         for percent in PERCENTS.into_iter().filter(is_worthwhile) {
             if Instant::now() > self.surveyor.deadline {
                 return None;
@@ -57,6 +58,11 @@ impl Growth<'_> {
             }
             if points.last().is_some_and(|last| length < 1.3 * last.length) {
                 continue;
+            }
+            let is_too_slow =
+                |last: &Point| last.work * length / last.length > LONGEST_RUN.as_secs_f64();
+            if points.last().is_some_and(is_too_slow) {
+                break;
             }
             let Some(time) = self.time(&input) else { break };
             let work = time.saturating_sub(startup);
@@ -70,7 +76,13 @@ impl Growth<'_> {
             }
         }
         points.extend((!was_stopped).then_some(full));
-        fit(&points, full)
+        match points[..] {
+            // A very slow solution allows only two points, but they are timed well.
+            [first, last] if 2.0 * first.work > AMPLE_WORK.as_secs_f64() => {
+                Some(slope(first, last))
+            }
+            _ => fit(&points, full),
+        }
     }
 
     /// Gives a function from a percentage to an input of that size that is like `slowest`.
@@ -103,7 +115,7 @@ impl Growth<'_> {
                 return None;
             }
             least = least.min(report.cpu_time);
-            if least * runs > 2 * AMPLE_WORK {
+            if least * runs > 4 * AMPLE_WORK {
                 break;
             }
         }
@@ -122,11 +134,16 @@ fn length(input: &GeneratedInput) -> Option<f64> {
     Some(words.map(|word| if is_number(word) { 1 } else { word.len() }).sum::<usize>() as f64)
 }
 
-/// The slope through the last three points on logarithmic axes, if they lie near a line that also
-/// accounts for the time of the `full` input.
+/// On logarithmic axes.
+fn slope(a: Point, b: Point) -> f64 {
+    (b.work / a.work).ln() / (b.length / a.length).ln()
+}
+
+/// The slope through the last three or four points, if they lie near a line that also accounts for
+/// the time of the `full` input.
 fn fit(points: &[Point], full: Point) -> Option<f64> {
-    let &[first, middle, last] = points.last_chunk()?;
-    let slope = |a: Point, b: Point| (b.work / a.work).ln() / (b.length / a.length).ln();
+    let &[_, middle, last] = points.last_chunk()?;
+    let first = points[points.len().saturating_sub(4)];
     let exponent = slope(first, last);
     let is_straight = (slope(first, middle) - slope(middle, last)).abs() < 1.0;
     let predicted = last.work * (full.length / last.length).powf(exponent);
