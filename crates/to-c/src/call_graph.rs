@@ -81,7 +81,10 @@ impl CallGraph {
             if !libraries.iter().any(|library| library.replace('-', "_") == module) {
                 break;
             }
-            outermost = Some(name.replace(&prefix, ""));
+            // `<Type>::method` is how some compilers write `Type::method`.
+            let name = name.replace(&prefix, "");
+            let is_inherent = name.starts_with('<') && !name.contains(" as ");
+            outermost = Some(if is_inherent { name.replace(['<', '>'], "") } else { name });
         }
         outermost
     }

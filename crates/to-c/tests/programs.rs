@@ -416,14 +416,14 @@ fn a_refusal_names_the_library_function_that_leads_to_it() {
         pub fn foreign() -> i32 { unsafe { rand() } }
     }";
     for (code, refusal) in [
-        ("dice::Die::roll();", "dice::Die::roll` leads to `std::time::Instant::now`"),
+        ("dice::Die::roll();", "`dice::Die::roll` leads to `std::time::Instant::now`"),
         ("dice::foreign();", "the library function `dice::foreign` leads to `rand`"),
         ("dice::twice(|| drop(std::time::Instant::now()));", "and the solution calls `std::time"),
     ] {
         let source = format!("fn main() {{ {code} }} {library}");
         let request = Request { libraries: &["dice".to_string()], ..fixture.request(&source) };
         let error = translate(&request, fixture.path()).unwrap_err().to_string();
-        assert!(error.replace(['<', '>'], "").contains(refusal), "{code}: {error}");
+        assert!(error.contains(refusal), "{code}: {error}");
     }
 }
 
