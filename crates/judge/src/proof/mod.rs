@@ -77,7 +77,10 @@ fn prove(
     if making.settings.debug {
         builder.warn("--debug has no effect here: the file is compiled as the judge would".into());
     }
-    if making.no_check && making.settings.changes_rules() {
+    // Features change the file itself, whether or not it is judged.
+    let mut judging = making.settings.clone();
+    (judging.features, judging.no_default_features) = Default::default();
+    if making.no_check && judging.changes_rules() {
         builder.warn("the settings of judging have no effect beside --no-check".into());
     }
     let (target, is_c) = (builder.target(&problem.solution)?, profile.language == Language::C);
