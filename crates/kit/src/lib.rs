@@ -1,5 +1,12 @@
 //! What solutions share, so that each of them is only its idea, its search and a short parser.
 //!
+//! | Part | Job |
+//! | --- | --- |
+//! | [`search`] | Breadth-first search, both ends, Dijkstra and A* over any state, and a grid |
+//! | [`compact`] | Parts for writing a quicker search by hand on a small map |
+//! | [`generator`] | Random inputs that `judge stress` can shrink |
+//! | [`run`], [`Input`], [`Output`] | A `main` that reads by lines, and names the line of an error |
+//!
 //! The bundler inlines the parts that a solution uses. So this crate needs nothing newer than
 //! rustc 1.79, means the same in every edition, and is right with a 32-bit `usize`.
 

@@ -1,6 +1,4 @@
-use super::heap::{add, Cost, Least};
-use super::record::{Found, Search};
-use super::store::Store;
+use super::{add, Cost, Found, Search, Store};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -25,26 +23,28 @@ impl<S: Clone + Eq, T> Search<S, T> {
     where
         T: Store<S, Option<C>>,
     {
-        // Among equal totals, the state that has come the farthest has the least left to guess.
-        let mut entry = |cost, state| Least((add(cost, estimate(&state)), Reverse(cost)), state);
-        let mut heap = BinaryHeap::new();
+        // Among equal totals the latest comes first, so a good estimate leads straight to a goal.
+        let (mut heap, mut queued) = (BinaryHeap::new(), Vec::new());
         for start in starts {
-            self.store.set(&start, Some(C::default()));
-            heap.push(entry(C::default(), start));
+            *self.store.at(&start) = Some(C::default());
+            heap.push((Reverse(estimate(&start)), queued.len()));
+            queued.push((start, C::default()));
         }
-        while let Some(Least((_, Reverse(cost)), state)) = heap.pop() {
-            if self.store.get(&state) != Some(cost) {
+        while let Some((_, place)) = heap.pop() {
+            let (state, cost) = queued[place].clone();
+            if *self.store.at(&state) != Some(cost) {
                 continue;
             }
             if is_goal(&state) {
                 return Some(self.found(state, cost));
             }
             for (next, price) in moves(&state) {
-                let cost = add(cost, price);
-                if !matches!(self.store.get(&next), Some(best) if best <= cost) {
-                    self.store.set(&next, Some(cost));
+                let (cost, best) = (add(cost, price), self.store.at(&next));
+                if best.is_none() || Some(cost) < *best {
+                    *best = Some(cost);
                     self.note(&state, &next);
-                    heap.push(entry(cost, next));
+                    heap.push((Reverse(add(cost, estimate(&next))), queued.len()));
+                    queued.push((next, cost));
                 }
             }
         }

@@ -1,17 +1,8 @@
-use super::record::{Found, Search};
-use super::store::Store;
+use super::{Found, Search, Store};
 use std::mem::take;
 
-/// The end from which a state has been reached.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum End {
-    #[default]
-    Neither,
-    Start,
-    Goal,
-}
-
-impl<S: Clone + Eq, T: Store<S, End>> Search<S, T> {
+/// For a state that has been reached, the store says whether that was from the start.
+impl<S: Clone + Eq, T: Store<S, Option<bool>>> Search<S, T> {
     /// The fewest moves from `start` to `goal`, or none if it cannot be reached.
     ///
     /// Two breadth-first searches take turns until they meet, so that each goes about half the way.
@@ -31,18 +22,18 @@ impl<S: Clone + Eq, T: Store<S, End>> Search<S, T> {
         if start == goal {
             return Some(self.found(goal, 0));
         }
-        self.store.set(&start, End::Start);
-        self.store.set(&goal, End::Goal);
+        *self.store.at(&start) = Some(true);
+        *self.store.at(&goal) = Some(false);
         let (mut ahead, mut behind, mut distance) = (vec![start], vec![goal.clone()], 0);
         while !ahead.is_empty() && !behind.is_empty() {
             distance += 1;
             // The smaller front is the cheaper to advance.
-            let meeting = if ahead.len() <= behind.len() {
-                self.advance(&mut ahead, End::Start, &mut forward)
+            let met = if ahead.len() <= behind.len() {
+                self.advance(&mut ahead, true, &mut forward)
             } else {
-                self.advance(&mut behind, End::Goal, &mut backward).map(|(to, from)| (from, to))
+                self.advance(&mut behind, false, &mut backward).map(|(to, from)| (from, to))
             };
-            if let Some((from, to)) = meeting {
+            if let Some((from, to)) = met {
                 let mut found = self.found(from, distance);
                 if let (Some(route), Some(rest)) = (&mut found.route, self.found(to, 0).route) {
                     route.extend(rest.into_iter().rev());
@@ -58,17 +49,17 @@ impl<S: Clone + Eq, T: Store<S, End>> Search<S, T> {
     fn advance<M: IntoIterator<Item = S>>(
         &mut self,
         front: &mut Vec<S>,
-        end: End,
+        is_ahead: bool,
         mut moves: impl FnMut(&S) -> M,
     ) -> Option<(S, S)> {
         for state in take(front) {
             for next in moves(&state) {
-                let reached_from = self.store.get(&next);
-                if reached_from == End::Neither {
-                    self.store.set(&next, end);
+                let seen = self.store.at(&next);
+                if seen.is_none() {
+                    *seen = Some(is_ahead);
                     self.note(&state, &next);
                     front.push(next);
-                } else if reached_from != end {
+                } else if *seen != Some(is_ahead) {
                     return Some((state, next));
                 }
             }

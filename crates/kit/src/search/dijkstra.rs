@@ -1,6 +1,5 @@
-use super::heap::{add, Cost, Least};
-use super::record::{Found, Search};
-use super::store::Store;
+use super::{add, Cost, Found, Search, Store};
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 impl<S: Clone + Eq, T> Search<S, T> {
@@ -11,8 +10,8 @@ impl<S: Clone + Eq, T> Search<S, T> {
     /// that costs as much already, so its cost is final.
     ///
     /// - **Use it** when moves have different costs.
-    /// - **It costs** O(m log m) for the m moves of the states that are cheaper than the goal. A
-    ///   numbered state takes an `Option` of a cost.
+    /// - **It costs** O(m log m) for the m moves of the states that are cheaper than the goal. Each
+    ///   number takes an `Option` of a cost, so if few of them are ever reached, hash the states.
     /// - **It assumes** that no cost is negative and no sum overflows, and panics on meeting either.
     pub fn dijkstra<C: Cost, M: IntoIterator<Item = (S, C)>>(
         mut self,
@@ -23,25 +22,29 @@ impl<S: Clone + Eq, T> Search<S, T> {
     where
         T: Store<S, Option<C>>,
     {
-        let mut heap = BinaryHeap::new();
+        // The heap holds places in `queued`, so that the states themselves need no order.
+        let (mut heap, mut queued) = (BinaryHeap::new(), Vec::new());
         for start in starts {
-            self.store.set(&start, Some(C::default()));
-            heap.push(Least(C::default(), start));
+            *self.store.at(&start) = Some(C::default());
+            heap.push((Reverse(C::default()), queued.len()));
+            queued.push(start);
         }
-        while let Some(Least(cost, state)) = heap.pop() {
+        while let Some((Reverse(cost), place)) = heap.pop() {
+            let state = queued[place].clone();
             // When a cheaper way to a state turns up, its old entry stays in the heap.
-            if self.store.get(&state) != Some(cost) {
+            if *self.store.at(&state) != Some(cost) {
                 continue;
             }
             if is_goal(&state) {
                 return Some(self.found(state, cost));
             }
             for (next, price) in moves(&state) {
-                let cost = add(cost, price);
-                if !matches!(self.store.get(&next), Some(best) if best <= cost) {
-                    self.store.set(&next, Some(cost));
+                let (cost, best) = (add(cost, price), self.store.at(&next));
+                if best.is_none() || Some(cost) < *best {
+                    *best = Some(cost);
                     self.note(&state, &next);
-                    heap.push(Least(cost, next));
+                    heap.push((Reverse(cost), queued.len()));
+                    queued.push(next);
                 }
             }
         }

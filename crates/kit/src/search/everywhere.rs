@@ -1,12 +1,11 @@
 //! The distance to every state, where the other searches stop at the nearest goal.
 
-use super::heap::{add, Cost, Least};
-use super::record::Search;
-use super::store::Store;
+use super::{add, Cost, Search, Store};
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::mem::take;
+use std::mem::{replace, take};
 
-impl<S, T> Search<S, T> {
+impl<S: Clone, T> Search<S, T> {
     /// Every state that can be reached from `starts` with its fewest moves, the nearest first. It is
     /// [`breadth_first`](Self::breadth_first) with no goal.
     pub fn distances<M: IntoIterator<Item = S>>(
@@ -21,9 +20,8 @@ impl<S, T> Search<S, T> {
         let (mut front, mut distance) = (starts.into_iter().collect::<Vec<_>>(), 0);
         while !front.is_empty() {
             for state in take(&mut front) {
-                if !self.store.get(&state) {
-                    self.store.set(&state, true);
-                    front.extend(moves(&state).into_iter().filter(|next| !self.store.get(next)));
+                if !replace(self.store.at(&state), true) {
+                    front.extend(moves(&state).into_iter().filter(|next| !*self.store.at(next)));
                     reached.push((state, distance));
                 }
             }
@@ -42,14 +40,20 @@ impl<S, T> Search<S, T> {
     where
         T: Store<S, bool>,
     {
-        let mut reached = Vec::new();
+        let mut queued: Vec<S> = starts.into_iter().collect();
         let mut heap: BinaryHeap<_> =
-            starts.into_iter().map(|start| Least(C::default(), start)).collect();
-        while let Some(Least(cost, state)) = heap.pop() {
-            if !self.store.get(&state) {
-                self.store.set(&state, true);
-                let onward = moves(&state).into_iter().filter(|(next, _)| !self.store.get(next));
-                heap.extend(onward.map(|(next, price)| Least(add(cost, price), next)));
+            (0..queued.len()).map(|place| (Reverse(C::default()), place)).collect();
+        let mut reached = Vec::new();
+        while let Some((Reverse(cost), place)) = heap.pop() {
+            let state = queued[place].clone();
+            if !replace(self.store.at(&state), true) {
+                for (next, price) in moves(&state) {
+                    let cost = add(cost, price);
+                    if !*self.store.at(&next) {
+                        heap.push((Reverse(cost), queued.len()));
+                        queued.push(next);
+                    }
+                }
                 reached.push((state, cost));
             }
         }

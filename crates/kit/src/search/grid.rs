@@ -1,7 +1,6 @@
 //! A rectangular map of any size.
 
-use super::record::{numbered, Search};
-use super::store::Store;
+use super::{numbered, Search, Store};
 use std::ops::{Index, IndexMut};
 
 /// A row and a column, from the top left.

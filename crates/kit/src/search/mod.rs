@@ -34,34 +34,31 @@
 //! let search = board.search().with_route();
 //! let found = search.breadth_first([knight], jumps, |&square| square == target).unwrap();
 //! assert_eq!(found.distance, 3);
-//! assert_eq!(found.route(), [(0, 0), (2, 1), (1, 3), (3, 4)]);
+//! assert_eq!(found.route.unwrap(), [(0, 0), (2, 1), (1, 3), (3, 4)]);
 //! ```
 //!
 //! # Pouring water between jugs
 //!
-//! Jugs of 8, 5 and 3 litres, the first of them full: measure 4 litres, and pour as little as you
-//! can. The water in two jugs settles that in the third, so those two number the state.
+//! With a tap, a drain and jugs of 3 and 5 litres, measure 4 litres in the fewest pourings. The
+//! state is the water in each jug.
 //!
 //! ```
 //! use kit::search;
 //!
-//! type Jugs = [usize; 3];
-//! const SIZES: Jugs = [8, 5, 3];
+//! type Jugs = (usize, usize);
+//! let (small, large) = (3, 5);
 //!
-//! /// Pours until one jug is empty or the other is full. That costs the litres poured.
-//! fn pour(mut jugs: Jugs, (from, to): (usize, usize)) -> (Jugs, usize) {
-//!     let litres = jugs[from].min(SIZES[to] - jugs[to]);
-//!     jugs[from] -= litres;
-//!     jugs[to] += litres;
-//!     (jugs, litres)
-//! }
+//! let pourings = |&(a, b): &Jugs| {
+//!     // Pouring stops when one jug is empty or the other is full.
+//!     let (right, left) = (a.min(large - b), b.min(small - a));
+//!     [(small, b), (a, large), (0, b), (a, 0), (a - right, b + right), (a + left, b - left)]
+//! };
+//! let number = |&(a, b): &Jugs| a * (large + 1) + b;
 //!
-//! let ways = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)];
-//! let pourings = |&jugs: &Jugs| ways.map(|way| pour(jugs, way));
-//! let search = search::numbered(6 * 4, |jugs: &Jugs| 4 * jugs[1] + jugs[2]).with_route();
-//! let found = search.dijkstra([[8, 0, 0]], pourings, |jugs| jugs.contains(&4)).unwrap();
-//! assert_eq!((found.distance, found.goal), (19, [1, 4, 3]));
-//! assert_eq!(found.route()[..3], [[8, 0, 0], [3, 5, 0], [3, 2, 3]]);
+//! let search = search::numbered((small + 1) * (large + 1), number).with_route();
+//! let found = search.breadth_first([(0, 0)], pourings, |&(_, b)| b == 4).unwrap();
+//! assert_eq!(found.distance, 6);
+//! assert_eq!(found.route.unwrap(), [(0, 0), (0, 5), (3, 2), (0, 2), (2, 0), (2, 5), (3, 4)]);
 //! ```
 //!
 //! # The 8-puzzle
@@ -97,17 +94,105 @@
 //! ```
 
 mod a_star;
+mod array;
 mod both_ends;
 mod breadth_first;
 mod dijkstra;
 mod everywhere;
 mod grid;
 mod hash;
-mod heap;
-mod record;
-mod store;
 
 pub use self::grid::{Grid, Place};
-pub use self::heap::Cost;
-pub use self::record::{hashed, numbered, Found, Search};
-pub use self::store::Store;
+
+use self::array::Array;
+use self::hash::Hashed;
+use std::ops::Add;
+
+/// A search that has yet to run, over states of type `S`. Get one from [`numbered`] or [`hashed`].
+pub struct Search<S, T> {
+    store: T,
+    /// If the route is wanted: each move that was the best so far to its state, in order of time.
+    trail: Option<Vec<(S, S)>>,
+    visited: usize,
+}
+
+/// A search that keeps its states in an array, which is the quicker way if it is not too large.
+///
+/// `number` must give each state a number of its own, below `count`. Two states that share a number
+/// are taken for the same.
+pub fn numbered<S, V: Clone + Default, F: Fn(&S) -> usize>(
+    count: usize,
+    number: F,
+) -> Search<S, Array<V, F>> {
+    Search { store: Array(vec![V::default(); count], number), trail: None, visited: 0 }
+}
+
+/// A search that keeps only the states that it visits, in a hash table. They must be `Hash`.
+///
+/// States are cloned, so integers and small arrays are much quicker than a `Vec` or a `String`. The
+/// hash is fixed, so someone who has read it can make states that collide.
+pub fn hashed<S, V>() -> Search<S, Hashed<S, V>> {
+    Search { store: Hashed::default(), trail: None, visited: 0 }
+}
+
+impl<S: Clone + Eq, T> Search<S, T> {
+    /// Asks for [`Found::route`] too, which takes the room of two states for each that is visited.
+    pub fn with_route(self) -> Self {
+        Search { trail: Some(Vec::new()), ..self }
+    }
+
+    /// Notes that the best way so far to `next` is from `state`.
+    fn note(&mut self, state: &S, next: &S) {
+        self.visited += 1;
+        if let Some(trail) = &mut self.trail {
+            trail.push((state.clone(), next.clone()));
+        }
+    }
+
+    /// The move into a state was noted before the moves out of it, so one pass backward over the
+    /// trail meets all the moves of the route in turn.
+    fn found<C>(&self, goal: S, distance: C) -> Found<S, C> {
+        let route = self.trail.as_ref().map(|trail| {
+            let mut route = vec![goal.clone()];
+            for (state, next) in trail.iter().rev() {
+                if route.last() == Some(next) {
+                    route.push(state.clone());
+                }
+            }
+            route.reverse();
+            route
+        });
+        Found { goal, distance, visited: self.visited, route }
+    }
+}
+
+/// The nearest goal, and the way to it.
+#[derive(Debug)]
+pub struct Found<S, C> {
+    pub goal: S,
+    /// The number of moves, or the sum of their costs.
+    pub distance: C,
+    /// How often a move led to a new state, or to an old one more cheaply: a measure of the work.
+    pub visited: usize,
+    /// The states of a shortest route, from its start to the goal, if the search was made
+    /// [`with_route`](Search::with_route).
+    pub route: Option<Vec<S>>,
+}
+
+/// A value for each state, which is the default until it is changed. Each search picks the least
+/// value that will do, such as one `bool`.
+pub trait Store<S, V> {
+    fn at(&mut self, state: &S) -> &mut V;
+}
+
+/// What a move costs: any integer, or a type of your own whose default is zero.
+pub trait Cost: Copy + Default + Ord + Add<Output = Self> {}
+
+impl<C: Copy + Default + Ord + Add<Output = C>> Cost for C {}
+
+/// The cost so far plus that of one more move. A sum that falls would give a wrong answer in silence.
+fn add<C: Cost>(cost: C, more: C) -> C {
+    let sum = cost + more;
+    assert!(sum >= cost, "a cost is negative or too large");
+    sum
+}

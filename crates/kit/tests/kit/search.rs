@@ -45,7 +45,7 @@ impl Task {
         let distance = found.as_ref().and_then(|found| found.distance.try_into().ok());
         assert_eq!(distance, least, "{:?} to {:?} in {:?}", self.starts, self.goals, self.graph);
         let Some(found) = found else { return };
-        let route = found.route();
+        let route = found.route.unwrap();
         assert!(self.starts.contains(&route[0]) && self.goals.contains(&found.goal));
         assert_eq!(route.last(), Some(&found.goal));
         let price = |step: &[usize]| {
@@ -182,7 +182,7 @@ fn a_state_need_not_be_copy() {
     let grow = |word: &String| [format!("{word}a"), format!("b{word}")];
     let search = search::hashed().with_route();
     let found = search.breadth_first(["c".to_string()], grow, |word| word == "bbc");
-    assert_eq!(found.unwrap().route(), ["c", "bc", "bbc"]);
+    assert_eq!(found.unwrap().route.unwrap(), ["c", "bc", "bbc"]);
 }
 
 #[test]
@@ -192,9 +192,8 @@ fn a_negative_cost_is_refused() {
 }
 
 #[test]
-#[should_panic(expected = "call with_route()")]
-fn a_route_that_was_not_asked_for_is_refused() {
-    search::hashed().breadth_first([0], |_| None, |_| true).unwrap().route();
+fn there_is_no_route_unless_it_is_asked_for() {
+    assert_eq!(search::hashed().breadth_first([0], |_| None, |_| true).unwrap().route, None);
 }
 
 #[test]
