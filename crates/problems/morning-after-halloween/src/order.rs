@@ -6,7 +6,7 @@
 use crate::moves::State;
 
 /// How many numbers of steps the agenda tells apart; greater ones count as equal. Each takes room
-/// for every total, and the slowest houses are solved in fewer steps than this.
+/// for every delay, and most slow houses are solved in fewer steps than this.
 const STEP_RANKS: usize = 128;
 /// None, one or both of the pair have just moved.
 const MOVER_RANKS: usize = 3;
