@@ -24,6 +24,8 @@ pub fn needs_cargo(path: &Path) -> bool {
             uses("proconio")
                 || uses("itertools")
                 || text.contains("include!")
+                // A bundle is made through Cargo, so it would see these variables set.
+                || text.contains("env!(\"CARGO_")
                 || text.lines().any(is_module)
         })
 }
