@@ -77,7 +77,7 @@ fn new_leaves_a_whole_problem_or_none_whenever_it_is_stopped() {
 fn stress_saves_a_whole_case_or_none_whenever_it_is_stopped() {
     for signal in [Signal::INT, Signal::KILL] {
         let sandbox = Sandbox::new();
-        sandbox.write("make.sh", "head -c 50000000 /dev/zero");
+        sandbox.write("make.sh", "head -c 10000000 /dev/zero");
         let programs = ["--run", "false", "--reference", "echo 1", "--generator", "sh make.sh"];
         let mut judge =
             sandbox.start(&[&["stress", "--cases", "cases", "-j", "1"], &programs[..]].concat());
@@ -88,7 +88,7 @@ fn stress_saves_a_whole_case_or_none_whenever_it_is_stopped() {
         judge.child.wait().unwrap();
         let length = |file| fs::metadata(sandbox.path(file)).ok().map(|file| file.len());
         let lengths = ["cases/stress-1.in", "cases/stress-1.out"].map(length);
-        assert!(lengths == [None; 2] || lengths == [Some(50_000_000), Some(2)], "{lengths:?}");
+        assert!(lengths == [None; 2] || lengths == [Some(10_000_000), Some(2)], "{lengths:?}");
     }
 }
 

@@ -17,7 +17,9 @@ fn a_workspace_of_version_1_works_unchanged() {
     assert_eq!(outcome.column("problem"), ["guess", "near", "sum", "sum"]);
     assert_eq!(outcome.column("case"), ["1", "1", "in/more", "sample-1"]);
     sandbox.run("stress sum --seconds 0.3").assert(0, &["No difference"]);
-    sandbox.run("bundle sum").assert(0, &["2 passed", "open.kattis.com/problems/sum"]);
+    sandbox
+        .run("bundle sum --rustc rustc")
+        .assert(0, &["2 passed", "open.kattis.com/problems/sum"]);
     sandbox.run("new later").assert(0, &[]);
     assert!(sandbox.read("crates/problems/later/Cargo.toml").contains("time-limit = 3"));
     assert_eq!(contents(), before);

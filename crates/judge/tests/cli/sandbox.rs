@@ -14,6 +14,8 @@ use zip::write::SimpleFileOptions;
 /// Only a hang takes this long; a first build may take a good part of it.
 const PATIENCE: Duration = Duration::from_secs(300);
 
+const OPTIMISATION: &str = "CARGO_PROFILE_RELEASE_OPT_LEVEL";
+
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
@@ -167,11 +169,25 @@ impl Sandbox {
         self.command_under(&[], arguments)
     }
 
+    /// `judge` on our own problems, which are built as a user's check builds them.
+    pub fn command_in_repository(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(arguments);
+        command.env("JUDGE_WORKSPACE", repository()).env_remove(OPTIMISATION);
+        command
+    }
+
     /// `judge`, started by another command such as `nohup`.
     pub fn command_under(&self, parent: &[&str], arguments: &[&str]) -> Command {
         let words = [parent, &[env!("CARGO_BIN_EXE_judge")], arguments].concat();
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(self.folder.path()).stdin(Stdio::null());
+        // Optimising the tests' tiny programs would take much of their time, and show nothing.
+        command.env(OPTIMISATION, "0");
+        if matches!(arguments, ["bundle" | "submit", ..]) && !arguments.contains(&"--rustc") {
+            command
+                .arg("--rustc")
+                .arg(repository().join("crates/bundler/tests/fixtures/quick-rustc"));
+        }
         command
             .env("TMPDIR", self.temporary.path())
             .env_remove("JUDGE_WORKSPACE")
@@ -197,7 +213,8 @@ impl Sandbox {
 
     /// The arguments are split as a shell would.
     pub fn run(&self, arguments: &str) -> Outcome {
-        finish(self.command(&[]).args(shlex::split(arguments).unwrap()))
+        let words = shlex::split(arguments).unwrap();
+        self.judge(&Vec::from_iter(words.iter().map(String::as_str)))
     }
 
     /// Judges a shell script on the folder `cases`.

@@ -1,6 +1,6 @@
 //! `judge stress` brings a failing input down to its cause.
 
-use crate::sandbox::{Sandbox, finish, repository};
+use crate::sandbox::{Sandbox, finish};
 
 /// Wrong if there are 50 numbers, of which two differ by a multiple of 1000.
 const SUBTLE: &str = r#"
@@ -96,8 +96,8 @@ fn a_wrong_halloween_solution_comes_down_to_a_few_lines() {
     sandbox.write_script("wrong.sh", "! grep -q c");
     sandbox.write_script("lenient.sh", "exit 0");
     let arguments = "stress morning-after-halloween --run ./wrong.sh --checker ./lenient.sh --cases cases --seed 1 --seconds 60";
-    let mut command = sandbox.command(&Vec::from_iter(arguments.split(' ')));
-    finish(command.env("JUDGE_WORKSPACE", repository())).assert(1, &["RE"]);
+    let mut command = sandbox.command_in_repository(&Vec::from_iter(arguments.split(' ')));
+    finish(&mut command).assert(1, &["RE"]);
     let input = sandbox.read("cases/stress-1.in");
     assert!(input.lines().count() <= 8 && input.len() <= 60, "{input}");
 }
