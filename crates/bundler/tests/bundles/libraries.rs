@@ -189,7 +189,7 @@ fn assert_examples_pass(at_once: usize) {
 
 #[test]
 fn the_examples_in_itertools_docs_pass() {
-    assert_examples_pass(32);
+    assert_examples_pass(64);
 }
 
 /// Among other examples, one may work only because another keeps what it needs.

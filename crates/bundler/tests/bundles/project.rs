@@ -36,12 +36,13 @@ impl Project {
             "[workspace]\n[package]\nname = \"solution\"\nversion = \"1.0.0-{test}\"\nedition = \"2021\""
         );
         project.write("Cargo.toml", &format!("{package}\n[dependencies]\n{dependencies}"));
+        let mut configuration =
+            "profile.release.opt-level = 0\nprofile.dev.debug = false\n".to_string();
         if !dependencies.is_empty() && !dependencies.contains("path") {
             let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bundler");
-            let configuration =
-                format!("build.build-dir = {shared:?}\nprofile.release.opt-level = 0");
-            project.write(".cargo/config.toml", &configuration);
+            configuration += &format!("build.build-dir = {shared:?}");
         }
+        project.write(".cargo/config.toml", &configuration);
         let lock = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../Cargo.lock");
         fs::copy(lock, project.0.path().join("Cargo.lock")).unwrap();
         for file in format!("src/main.rs\n{files}").split("//- ") {

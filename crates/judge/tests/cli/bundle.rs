@@ -68,7 +68,9 @@ fn the_judge_s_own_compiler_is_used_if_rustup_has_it() {
     }
     let path = format!("{}:{}", sandbox.path("bin").display(), env::var("PATH").unwrap());
     let bundle = |judge| {
-        finish(sandbox.command(&["bundle", "versioned", "--judge", judge]).env("PATH", &path))
+        // With the command's name among its arguments, the sandbox would name a compiler.
+        let mut command = sandbox.command(&[]);
+        finish(command.args(["bundle", "versioned", "--judge", judge]).env("PATH", &path))
     };
     bundle("kattis").assert(0, &["With rustc 1.85.1, in edition 2021"]);
     bundle("codeforces").assert(0, &["(the judge has 1.89)"]);
