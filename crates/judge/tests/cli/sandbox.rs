@@ -1,13 +1,11 @@
 use rustix::fs::{Mode, OFlags};
 use rustix::pty;
 use serde_json::Value;
-use std::ffi::OsString;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
@@ -17,19 +15,6 @@ use zip::write::SimpleFileOptions;
 const PATIENCE: Duration = Duration::from_secs(300);
 
 const OPTIMISATION: &str = "CARGO_PROFILE_RELEASE_OPT_LEVEL";
-
-/// With a link to Python itself first. A version manager's stand-in can take ten times as long to start.
-static PATH: LazyLock<OsString> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
-    let python = finish(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]));
-    fs::create_dir_all(&folder).unwrap();
-    // Test processes may run side by side, so the link is replaced in one step.
-    let link = folder.join(std::process::id().to_string());
-    std::os::unix::fs::symlink(python.stdout.trim_end(), &link).unwrap();
-    fs::rename(link, folder.join("python3")).unwrap();
-    let rest = std::env::var_os("PATH").unwrap();
-    std::env::join_paths([folder].into_iter().chain(std::env::split_paths(&rest))).unwrap()
-});
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -217,7 +202,6 @@ impl Sandbox {
             fs::copy(repository().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
         });
         command
-            .env("PATH", &*PATH)
             .env("CARGO_TARGET_DIR", shared.join("sandboxes"))
             .env("XDG_CACHE_HOME", shared.join("cache"));
         command
