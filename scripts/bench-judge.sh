@@ -8,7 +8,8 @@ problems=${1:-1000}
 for tool in hyperfine /usr/bin/time cc curl; do
     command -v "$tool" >/dev/null || { echo "This needs $tool: 'apt install hyperfine time gcc curl'." >&2 && exit 2; }
 done
-"$root/scripts/judge.sh" --version
+# This command needs the complete tool, whose build would otherwise be timed as part of an import.
+"$root/scripts/judge.sh" judges >/dev/null
 target=$(cd "${CARGO_TARGET_DIR:-$root/target}" && pwd -P)
 PATH=$target/release:$PATH
 unset CARGO_TARGET_DIR

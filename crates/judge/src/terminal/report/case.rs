@@ -10,6 +10,8 @@ use std::path::Path;
 const SCREENFUL: usize = 40;
 /// Of any other, only this many lines are.
 const FIRST_LINES: usize = 3;
+/// A greater first number is hardly a count of tests, and counting that many lines would be slow.
+const MOST_TESTS: usize = 1_000_000;
 const BRIEF_BYTES: usize = 64 << 10;
 
 fn start_of(path: &Path, bytes: usize) -> Vec<u8> {
@@ -53,7 +55,10 @@ pub fn failed_test(case: &Case, report: &Report, detail: Detail) -> Option<Vec<S
     let first_line = lines_of(&case.input).next()?;
     let count: usize =
         str::from_utf8(&first_line).ok()?.trim_start_matches('\u{feff}').trim().parse().ok()?;
-    if count < 2 || number > count || count_lines(case.answer.as_ref()?) != count {
+    if !(2..=MOST_TESTS).contains(&count)
+        || number > count
+        || count_lines(case.answer.as_ref()?) != count
+    {
         return None;
     }
     let (title, other_lines) = (format!("test {number} of {count}"), count_lines(&case.input) - 1);
