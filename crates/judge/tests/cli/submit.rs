@@ -1,14 +1,11 @@
 //! `judge submit`, against servers on loopback. The protocols' details are tested in judge-sites.
 
 use crate::import::{problem_without_crates, write_script};
-use crate::sandbox::{Background, Outcome, Sandbox, finish, wait_until};
+use crate::sandbox::{Background, Outcome, Sandbox, finish, pseudo_terminal, wait_until};
 use crate::server::{Answer, Server, ok};
-use rustix::fs::{Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process};
-use rustix::pty;
 use serde_json::json;
 use std::env;
-use std::fs::File;
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::Command;
@@ -152,14 +149,10 @@ fn the_judge_hears_nothing_of_a_failing_solution_or_without_a_yes() {
 fn on_a_terminal_only_a_yes_sends_it() {
     let setup = Setup::on_kattis("submit-question");
     for (answer, status, sent) in [("\n", 2, 0), ("yellow\n", 2, 0), ("Y\n", 0, 1)] {
-        let keyboard = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
-        pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
-        let terminal = pty::ptsname(&keyboard, Vec::new()).unwrap().into_string().unwrap();
+        let (mut keyboard, terminal) = pseudo_terminal();
         let mut command = setup.command(&[]);
-        command.stdin(
-            rustix::fs::open(terminal, OFlags::RDONLY | OFlags::NOCTTY, Mode::empty()).unwrap(),
-        );
-        let (mut judge, mut keyboard) = (Background::start(command), File::from(keyboard));
+        command.stdin(terminal);
+        let mut judge = Background::start(command);
         judge.wait_for("Size");
         keyboard.write_all(answer.as_bytes()).unwrap();
         judge.wait_for("Send it? [y/N]");

@@ -156,19 +156,6 @@ impl<'a> Builder<'a> {
         Ok(build)
     }
 
-    /// Builds it and shows what the compiler said.
-    pub fn program(
-        &self,
-        name: &str,
-        source: &Source,
-        debug: bool,
-        limits: Limits,
-    ) -> Result<Program> {
-        let build = self.build(source, debug)?;
-        self.tell(Notice::Diagnostics(build.diagnostics.clone()));
-        Ok(build.compiled(name)?.within(limits))
-    }
-
     /// A program that serves the judging. It is built once, and its warnings are not shown.
     pub(crate) fn helper(&self, source: &Source) -> Result<Program> {
         let key = format!("{:?}", (source.path(), &source.arguments, &source.folder));
