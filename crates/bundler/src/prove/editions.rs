@@ -6,12 +6,14 @@
 use super::compile::{Compiler, is_placed_error};
 use super::fixes::{self, is_in_draft};
 use super::guards::Guards;
+use super::macro_calls::Macros;
 use crate::error::Result;
 use crate::model::{Codebase, CrateId, USER};
 use crate::print::{Draft, FILE_NAME};
 use crate::syntax::Source;
 use crate::syntax::edit::Edit;
 use cargo_metadata::diagnostic::Diagnostic;
+use std::collections::BTreeMap;
 
 /// A change of meaning, and the lint that finds it.
 struct Change {
@@ -60,8 +62,14 @@ impl Editions<'_> {
     /// Edits the draft so that it keeps its meaning, and adds a warning wherever that cannot be done.
     pub fn adapt(&self, draft: &mut Draft) -> Result<()> {
         let is_newer = |id| self.edition(id) >= 2024 && self.other_side(id, 2024).is_some();
-        if draft.crate_ids().any(is_newer) {
-            self.release_guards(draft, is_newer)?;
+        let changes_edition =
+            |id| self.other_side(id, 2021).or(self.other_side(id, 2024)).is_some();
+        if draft.crate_ids().any(changes_edition) {
+            let source = Source::new(FILE_NAME.as_ref(), draft.file.text.clone())?;
+            self.warn_of_macro_calls(draft, &source);
+            if draft.crate_ids().any(is_newer) {
+                self.release_guards(draft, &source, is_newer)?;
+            }
         }
 
         let (mut edits, mut whole_file_lints) = (Vec::new(), None);
@@ -121,10 +129,34 @@ impl Editions<'_> {
         Ok((!diagnostics.iter().any(is_placed_error)).then_some(diagnostics))
     }
 
+    fn warn_of_macro_calls(&self, draft: &mut Draft, source: &Source) {
+        let byte = |at: usize| source.bytes(at..at).start;
+        let own_edition = |at| self.edition(draft.crate_at(byte(at)));
+        let (macros, mut warnings) = (Macros::new(source, &own_edition), BTreeMap::new());
+        for &edition in self.editions {
+            for (call, definition) in macros.changed_calls(edition) {
+                let [call_place, place] =
+                    [call, definition].map(|at| draft.place(self.codebase, byte(at)));
+                warnings.entry(call).or_insert(format!(
+                    "{call_place}: in the judge's edition {edition} this call takes another rule \
+                     of the macro at {place}, which is written for edition {}. `pat` matches \
+                     `A | B` from 2021 on, and `expr` matches `_` and `const {{ … }}` from 2024 on. \
+                     Put the rule that you mean first, or the argument in parentheses.",
+                    own_edition(definition)
+                ));
+            }
+        }
+        warnings.into_values().for_each(|warning| draft.warn(warning));
+    }
+
     /// Handles the guards that the lints miss, in the crates that move out of edition 2024.
-    fn release_guards(&self, draft: &mut Draft, is_newer: impl Fn(CrateId) -> bool) -> Result<()> {
-        let source = Source::new(FILE_NAME.as_ref(), draft.file.text.clone())?;
-        let (guards, byte) = (Guards::new(&source), |at: usize| source.bytes(at..at).start);
+    fn release_guards(
+        &self,
+        draft: &mut Draft,
+        source: &Source,
+        is_newer: impl Fn(CrateId) -> bool,
+    ) -> Result<()> {
+        let (guards, byte) = (Guards::new(source), |at: usize| source.bytes(at..at).start);
         for tail in guards.in_block_tails().map(byte) {
             if is_newer(draft.crate_at(tail)) {
                 self.warn(draft, tail, &TAIL);
@@ -137,7 +169,7 @@ impl Editions<'_> {
         }
         let mut rewritten = draft.clone();
         let numbered = if_lets.iter().zip(1..);
-        rewritten.apply(numbered.flat_map(|(one, number)| one.edits(&source, number)).collect());
+        rewritten.apply(numbered.flat_map(|(one, number)| one.edits(source, number)).collect());
         // A `break` or a `continue` with no label is not allowed in a labelled block.
         if self.lint(&rewritten.file.text, 2021)?.is_some() {
             *draft = rewritten;

@@ -6,6 +6,7 @@ mod compile;
 mod editions;
 mod fixes;
 mod guards;
+mod macro_calls;
 mod symbols;
 
 pub use compile::Mismatch;
@@ -21,6 +22,7 @@ use crate::warnings::BuildQueries;
 use compile::Compiler;
 use editions::Editions;
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub struct Proof {
@@ -99,8 +101,8 @@ impl Prover<'_> {
         // The judge has none of the variables that happen to be set here.
         let names = BuildQueries::of(self.codebase).variables.into_keys();
         let variables = Vec::from_iter(names.map(|name| (name, None)));
-        let (mut draft, mut executables) = (draft.clone(), Vec::new());
-        while let Some(&edition) = request.editions.get(executables.len()) {
+        let (mut draft, mut built) = (draft.clone(), BTreeMap::new());
+        while let Some(&edition) = request.editions.iter().find(|&one| !built.contains_key(one)) {
             let folder = self.folder.join(edition.to_string());
             let compiler = Compiler {
                 rustc: request.rustc.clone(),
@@ -116,13 +118,13 @@ impl Prover<'_> {
                 Ok(executable) => executable,
                 Err(mismatch) => return Ok(Err((edition, mismatch))),
             };
-            if draft.file.text != before && !executables.is_empty() {
-                // The text has changed, so every edition has to be proven again.
-                executables.clear();
-            } else {
-                executables.push((edition, executable));
+            if draft.file.text != before {
+                // The text has changed, so the other editions have to be proven again.
+                built.clear();
             }
+            built.insert(edition, executable);
         }
+        let executables = request.editions.iter().map(|one| (*one, built[one].clone())).collect();
         Ok(Ok(Proof { draft, executables }))
     }
 

@@ -48,6 +48,55 @@ fn an_if_let_of_edition_2024_still_releases_its_guard_before_the_else() {
 }
 
 #[test]
+fn a_guard_is_found_behind_an_alias_a_wrapper_a_closure_or_a_macro_s_argument() {
+    let main = r#"
+        use std::{cell::Ref as Shared, ops::Deref};
+        type Map = HashMap<u8, u8>;
+        type View<'a> = Shared<'a, Map>;
+        struct Wrapper<'a> { inner: View<'a> }
+        fn aliased(memo: &Memo) -> View<'_> { memo.borrow() }
+        fn wrapped(memo: &Memo) -> Wrapper<'_> { Wrapper { inner: memo.borrow() } }
+        fn hidden(memo: &Memo) -> impl Deref<Target = Map> + '_ { memo.borrow() }
+        macro_rules! either { ($found:expr, $a:block, $b:block) => { if let Some(_) = $found $a else $b } }
+        macro_rules! or_else { ($found:expr, $b:block) => { either!($found, {}, $b) } }
+        fn main() {
+            let memo = Memo::default();
+            let add = || { let key = memo.borrow().len() as u8 + 1; memo.borrow_mut().insert(key, 0); };
+            let look = || memo.borrow();
+            if let Some(_) = aliased(&memo).get(&0) {} else { add() }
+            if let Some(_) = wrapped(&memo).inner.get(&0) {} else { add() }
+            if let Some(_) = hidden(&memo).get(&0) {} else { add() }
+            if let Some(_) = look().get(&0) {} else { add() }
+            if let Some(_) = Some(&memo).map(RefCell::borrow).unwrap().get(&0) {} else { add() }
+            if let Some(_) = Some(&memo).map(|memo| memo.borrow()).unwrap().get(&0) {} else { add() }
+            or_else!(memo.borrow().get(&0), { add() });
+            print!("{}", view(&memo).len());
+        }"#;
+    let project = Project::new("", &format!("{MEMO}{main}")).in_edition(2024);
+    assert_eq!(project.bundle(&[2021], "", "7").warnings, [""; 0]);
+}
+
+#[test]
+fn a_call_that_would_take_another_rule_of_its_macro_is_warned_of() {
+    let main = r#"macro_rules! kind { ($e:expr) => { 1 }; (_) => { 2 } }
+        macro_rules! pass_on { ($($all:tt)*) => { kind!($($all)*) } }
+        macro_rules! blank_first { (_) => { 3 }; ($e:expr) => { 4 } }
+        fn main() {
+            let _ = kind!(_);
+            let _ = pass_on!(_);
+            let _ = tb::alternatives!(1 | 2);
+            let _ = (blank_first!(_), kind!(|_: u8| 1), tb::alternatives!((1 | 2)));
+        }
+        macro_rules! never_called { ($($all:tt)*) => { never_called!(_ $($all)* $($all)*) } }"#;
+    let text =
+        "#[macro_export] macro_rules! alternatives { ($p:pat) => { 1 }; ($a:tt | $b:tt) => { 2 } }";
+    let project = Project::new(OWN, &format!("{main}\n{}", library_of_edition(2018, text)));
+    let warnings = project.bundle(&[2024], "", "").warnings;
+    assert_eq!(warned_lines(&warnings), ["main.rs:5", "main.rs:6", "main.rs:7"], "{warnings:#?}");
+    assert!(warnings[2].contains("lib.rs:1, which is written for edition 2018"), "{warnings:#?}");
+}
+
+#[test]
 fn what_cannot_keep_the_drop_order_of_edition_2024_is_warned_of_by_its_line() {
     let main = "fn first(memo: &Memo) {
             for n in 0..9 { if let Some(_) = view(memo).get(&n) { break } else { memo.borrow_mut(); } }
@@ -60,10 +109,14 @@ fn what_cannot_keep_the_drop_order_of_edition_2024_is_warned_of_by_its_line() {
             let value = { *cell.borrow() };
             if let Some(word) = words.clone().pop() { word.len() } else { value.into() }
         }
+        macro_rules! get { ($cell:expr) => {{ *$cell.borrow() }} }
+        fn fourth(cell: &RefCell<u8>) { *cell.borrow_mut() = get!(cell) + 1; }
+        fn fifth(cell: &RefCell<u8>) { _ = std::ops::Range { start: { *cell.borrow() }, end: cell.take() }; }
         fn main() {}";
     let project = Project::new("", &format!("{MEMO}{main}")).in_edition(2024);
     let warnings = project.bundle(&[2021], "", "").warnings;
-    assert_eq!(warned_lines(&warnings), ["main.rs:10", "main.rs:5", "main.rs:7"], "{warnings:#?}");
+    let lines = ["main.rs:10", "main.rs:15", "main.rs:17", "main.rs:5", "main.rs:7"];
+    assert_eq!(warned_lines(&warnings), lines, "{warnings:#?}");
     assert_eq!(project.bundle(&[2024], "", "").warnings, [""; 0]);
 }
 

@@ -180,6 +180,7 @@ fn assert_examples_pass(at_once: usize) {
             .try_bundle(&project.request(&[2021]))
             .unwrap_or_else(|error| panic!("{error}\n{source}"));
         assert!(!bundle.is_unpruned, "{source}");
+        assert_eq!(bundle.warnings, [""; 0], "{source}");
         assert!(
             std::process::Command::new(&bundle.executables[0].1).output().unwrap().status.success(),
             "{source}"

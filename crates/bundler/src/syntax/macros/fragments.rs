@@ -79,7 +79,7 @@ impl Fragment {
                 }
             }
             Self::Pattern | Self::Parameter => pattern(source, start, self == Self::Pattern),
-            Self::Expression if matches!(text, "let" | "_") => None,
+            Self::Expression if text == "let" => None,
             Self::Expression => expression(source, start),
             Self::Statement if text == "let" => {
                 let mut end = pattern(source, start + 1, true)?;

@@ -38,6 +38,13 @@ fn sequence<'a>(
             at = repetition.operator + 1;
         } else if source.kind(at) == Kind::Variable && source.at(at + 1) == ":" {
             let fragment = Fragment::named(source.at(at + 2), definition.edition)?;
+            // Only the `expr` of edition 2024 may start so.
+            let is_new = matches!(arguments.at(position), "_" | "const")
+                && arguments.trace(position).opaque.is_none();
+            let takes_new = source.at(at + 2) == "expr" && definition.edition >= 2024;
+            if fragment == Fragment::Expression && is_new && !takes_new {
+                return None;
+            }
             let end = fragment.end(arguments, position)?;
             bindings.push((vec![source.at(at)], Binding::One(fragment, position..end)));
             (at, position) = (at + 3, end);
