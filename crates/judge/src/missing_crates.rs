@@ -5,7 +5,6 @@ use anyhow::{Context, Result};
 use judge_harness::{Limits, Program};
 use judge_project::scaffold::{add_crate, add_kit, is_kit};
 use judge_project::{Build, Builder, Notice, Problem, Source};
-use judge_sites::Profile;
 
 /// Builds the problem's solution, reference or generator with the crates that it lacks, and shows
 /// what the compiler said.
@@ -50,10 +49,7 @@ pub fn add_and_rebuild(
 fn add(problem: &Problem, source: &Source, imports: &[String]) -> Result<bool> {
     let Some(target) = source.target().filter(|_| !imports.is_empty()) else { return Ok(false) };
     let profiles = problems::profiles(problem.workspace.as_deref())?;
-    let judge = match &problem.destination.judge {
-        Some(name) => profiles.named(name)?.clone(),
-        None => Profile::default(),
-    };
+    let judge = problems::profile_among(&profiles, problem)?;
     let (kit, others): (Vec<_>, Vec<_>) =
         imports.iter().partition(|import| is_kit(&target.workspace, import));
     let known = others.iter().map(|import| profiles.dependency(import, &judge));

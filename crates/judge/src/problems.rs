@@ -42,6 +42,11 @@ pub fn profile(problem: &Problem) -> Result<Profile> {
             terminal::warn(&format!("passing over the manifest's {error}"));
         }
     }
+    profile_among(&profiles, problem)
+}
+
+/// The same, with no warnings.
+pub fn profile_among(profiles: &Profiles, problem: &Problem) -> Result<Profile> {
     match &problem.destination.judge {
         Some(name) => Ok(profiles.named(name)?.clone()),
         None => Ok(Profile::default()),

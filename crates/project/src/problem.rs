@@ -6,7 +6,7 @@ use crate::locations::Locations;
 use crate::source::Kind;
 use crate::test_case::TestCase;
 use crate::timing::Timing;
-use crate::{Builder, Source, Workspace};
+use crate::{Builder, Source, Workspace, store};
 use anyhow::{Result, bail};
 use judge_harness::Scratch;
 use judge_harness::internal::{Group, Referee, Rules};
@@ -105,6 +105,14 @@ impl Problem {
     /// Builds the checkers and the interactor that `rules` name.
     pub fn build_rules(&self, builder: &Builder) -> Result<Rules> {
         self.rules.built(&|source| builder.helper(source))
+    }
+
+    /// Where the tool keeps its own files about it: the workspace's `.judge`, or the user's cache.
+    pub fn store_folder(&self) -> Result<PathBuf> {
+        match &self.workspace {
+            Some(workspace) => Ok(workspace.root.join(".judge")),
+            None => store::cache_folder(),
+        }
     }
 
     /// Whether the solution is Rust that is built here.

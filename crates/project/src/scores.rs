@@ -38,7 +38,7 @@ pub fn case_set(problem: &Problem) -> u64 {
 
 /// The files that hold one problem's scores. Each has a line for each input: its key, and its score.
 pub struct ScoreStore {
-    /// The workspace's `.judge`, or else the user's cache.
+    /// The problem's store folder.
     root: PathBuf,
     folder: PathBuf,
     pub objective: Objective,
@@ -47,10 +47,7 @@ pub struct ScoreStore {
 impl ScoreStore {
     pub fn of(problem: &Problem) -> Result<Self> {
         let workspace = problem.workspace.as_ref().map(|workspace| workspace.root.as_path());
-        let root = match workspace {
-            Some(workspace) => workspace.join(".judge"),
-            None => store::cache_folder()?,
-        };
+        let root = problem.store_folder()?;
         let objective = problem.rules.objective.unwrap_or_default();
         let mut identity = format!("{objective:?}");
         for path in referee_files(problem) {

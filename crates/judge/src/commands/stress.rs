@@ -100,10 +100,7 @@ fn find_slowest(
 
 /// Copies an input that did not fail to the tool's own folder, in place of the last of its `kind`.
 fn keep(problem: &Problem, input: &Path, kind: &str) -> Result<PathBuf> {
-    let own_folder = match &problem.workspace {
-        Some(workspace) => workspace.root.join(".judge"),
-        None => store::cache_folder()?,
-    };
+    let own_folder = problem.store_folder()?;
     store::make_unversioned(&own_folder)?;
     // Only a crate's name is sure to be a file's name, and to be that of no other solution.
     let is_crate = problem.manifest.is_some() && !problem.name.contains(['/', '.']);
@@ -208,7 +205,7 @@ fn find_problem(arguments: &Stress) -> Result<Definition> {
         && arguments.generator.is_some()
         && (arguments.reference.is_some()
             || arguments.slow
-            || arguments.settings.may_name_interactor());
+            || arguments.settings.may_need_no_answers());
     let reference = if arguments.slow { "" } else { "--reference, " };
     let find = || problems::catalog()?.one(arguments.problem.as_deref());
     let mut problem = match source(&arguments.run)? {

@@ -143,7 +143,7 @@ impl Settings {
     }
 
     /// Whether these settings may have a referee that needs no answer.
-    pub fn may_name_interactor(&self) -> bool {
+    pub fn may_need_no_answers(&self) -> bool {
         let is_scored = self.protocol == Some(ProtocolName::Atcoder) || self.objective.is_some();
         is_scored || self.interactor.is_some() || self.tester.is_some() || self.package.is_some()
     }

@@ -195,10 +195,7 @@ impl Job<'_> {
 
     fn save(&self) -> Result<PathBuf> {
         let Job { problem, file, judge, .. } = self;
-        let folder = match &problem.workspace {
-            Some(workspace) => workspace.root.join(".judge"),
-            None => store::cache_folder()?,
-        };
+        let folder = problem.store_folder()?;
         store::make_unversioned(&folder)?;
         let folder = folder.join("submit").join(&judge.name);
         std::fs::create_dir_all(&folder).with_context(|| shown(&folder))?;
