@@ -39,7 +39,8 @@ impl Project {
         let mut configuration =
             "profile.release.opt-level = 0\nprofile.dev.debug = false\n".to_string();
         if !dependencies.is_empty() && !dependencies.contains("path") {
-            let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bundler");
+            // The command line's tests have built the same crates there.
+            let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sandboxes");
             configuration += &format!("build.build-dir = {shared:?}");
         }
         project.write(".cargo/config.toml", &configuration);
