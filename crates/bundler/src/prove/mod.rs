@@ -102,7 +102,10 @@ impl Prover<'_> {
         let names = BuildQueries::of(self.codebase).variables.into_keys();
         let variables = Vec::from_iter(names.map(|name| (name, None)));
         let (mut draft, mut built) = (draft.clone(), BTreeMap::new());
-        while let Some(&edition) = request.editions.iter().find(|&one| !built.contains_key(one)) {
+        // A library needs the most fixes in the newest edition, so that one goes first.
+        while let Some(&edition) =
+            request.editions.iter().filter(|one| !built.contains_key(*one)).max()
+        {
             let folder = self.folder.join(edition.to_string());
             let compiler = Compiler {
                 rustc: request.rustc.clone(),

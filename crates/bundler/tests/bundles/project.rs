@@ -37,13 +37,16 @@ impl Project {
         );
         project.write("Cargo.toml", &format!("{package}\n[dependencies]\n{dependencies}"));
         let mut configuration =
-            "profile.release.opt-level = 0\nprofile.dev.debug = false\n".to_string();
+            "profile.release.opt-level = 0\nprofile.dev = { debug = false, incremental = false }\n"
+                .to_string();
         if !dependencies.is_empty() && !dependencies.contains("path") {
             // The command line's tests have built the same crates there.
             let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sandboxes");
             configuration += &format!("build.build-dir = {shared:?}");
         }
         project.write(".cargo/config.toml", &configuration);
+        // Cargo keeps what it learns about the compiler there. Without it, each command asks again.
+        fs::create_dir(project.0.path().join("target")).unwrap();
         let lock = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../Cargo.lock");
         fs::copy(lock, project.0.path().join("Cargo.lock")).unwrap();
         for file in format!("src/main.rs\n{files}").split("//- ") {
