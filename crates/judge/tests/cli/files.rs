@@ -77,7 +77,11 @@ fn new_leaves_a_whole_problem_or_none_whenever_it_is_stopped() {
 fn stress_saves_a_whole_case_or_none_whenever_it_is_stopped() {
     for signal in [Signal::INT, Signal::KILL] {
         let sandbox = Sandbox::new();
-        sandbox.write("make.sh", "head -c 10000000 /dev/zero");
+        // It works only once, which ends the search for a smaller input.
+        sandbox.write(
+            "make.sh",
+            format!("mkdir {:?} && head -c 10000000 /dev/zero", sandbox.path("once")),
+        );
         let programs = ["--run", "false", "--reference", "echo 1", "--generator", "sh make.sh"];
         let mut judge =
             sandbox.start(&[&["stress", "--cases", "cases", "-j", "1"], &programs[..]].concat());

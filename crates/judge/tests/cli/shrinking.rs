@@ -42,7 +42,7 @@ fn the_skeletons_are_added_once_and_their_generator_is_shrunk_and_reaches_the_bo
 
     let kept = ".judge/slow/paired-slowest.in";
     sandbox
-        .run("stress paired --slow --seed 1 --seconds 0.001")
+        .run("stress paired --run true --slow --seed 1 --seconds 0.001")
         .assert(0, &[kept, "give more --seconds"]);
     assert!(sandbox.read(kept).starts_with("200000\n"));
 }
