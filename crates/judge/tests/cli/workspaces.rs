@@ -52,10 +52,13 @@ fn a_lone_package_becomes_a_workspace_unless_that_would_break_another() {
 fn the_template_s_manifest_may_have_either_name() {
     let sandbox = Sandbox::new();
     sandbox.write("template/problem.toml", "[package.metadata.judge]\ntime-limit = 7");
-    sandbox.run("new first").assert(0, &[]);
+    sandbox.run("new first").assert(0, &[]).assert_lacks("warning");
     assert!(sandbox.read("crates/problems/first/Cargo.toml").contains("time-limit = 7"));
-    sandbox.write("template/Cargo.toml", "[package.metadata.judge]\ntime-limit = 8");
-    sandbox.run("new second").assert(0, &["template/problem.toml is not used"]);
+    sandbox
+        .write("template/Cargo.toml", "memory-limit = 9\n[package.metadata.judge]\ntime-limit = 8");
+    let warnings =
+        ["template/problem.toml is not used", "Cargo.toml: `memory-limit` has no effect"];
+    sandbox.run("new second").assert(0, &warnings);
     assert!(sandbox.read("crates/problems/second/Cargo.toml").contains("time-limit = 8"));
 }
 

@@ -189,6 +189,10 @@ impl Home {
         let definition = definition.context("[package.metadata.judge]").with_context(failure)?;
 
         let (mut staged, mut notices) = (Staged::within(root)?, Vec::new());
+        // An import makes many problems from the one template, and warns only for the first.
+        if !self.has_asked_cargo {
+            notices.extend(template::manifest_warnings(root)?.into_iter().map(Notice::Warning));
+        }
         if !self.exists() {
             staged.file(&root.join("Cargo.toml"), template::WORKSPACE.as_bytes())?;
             if !root.join(".gitignore").exists() {
@@ -273,15 +277,8 @@ impl Home {
 
     /// Only Cargo can tell whether the user's own template is sound, and only once it is in place.
     fn ask_cargo_about_template(&mut self) -> Result<()> {
-        let templates = template::own_manifests(&self.workspace.root);
-        if self.has_asked_cargo || templates.is_empty() {
+        if self.has_asked_cargo || template::own_manifests(&self.workspace.root).is_empty() {
             return Ok(());
-        }
-        if let [used, unused] = &templates[..] {
-            let (used, unused) = (shown(used), shown(unused));
-            (self.notify)(Notice::Warning(format!(
-                "{unused} is not used, as there is also {used}"
-            )));
         }
         self.ask_cargo()
     }

@@ -49,6 +49,22 @@ pub fn manifest(root: &Path) -> Result<DocumentMut> {
     }
 }
 
+/// The parts of the user's own manifests that will have no effect.
+pub fn manifest_warnings(root: &Path) -> Result<Vec<String>> {
+    let paths = Vec::from_iter(own_manifests(root).iter().map(|path| shown(path)));
+    let Some((used, unused)) = paths.split_first() else { return Ok(Vec::new()) };
+    let unused = unused.iter().map(|path| format!("{path} is not used, as there is also {used}"));
+    let manifest = manifest(root)?;
+    // This is the one key that Cargo reads outside a table.
+    let strays = manifest.iter().filter(|(key, item)| {
+        !item.is_table_like() && !item.is_array_of_tables() && *key != "cargo-features"
+    });
+    let strays = strays.map(|(key, _)| {
+        format!("{used}: `{key}` has no effect there. A problem's settings go under [package.metadata.judge]")
+    });
+    Ok(unused.chain(strays).collect())
+}
+
 pub fn read(root: &Path, (name, built_in): Template) -> Result<String> {
     match fs_err::read_to_string(root.join("template").join(name)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(built_in.to_string()),
