@@ -3,155 +3,17 @@
 //! `usize` has 32 bits, which needs no standard library to be built, unless `JUDGE_STD_CACHE` names
 //! a folder for that library. `.ci/c-files` sets it, and runs the ignored tests too.
 
+mod fixture;
 mod support;
 
-use judge_to_c::{Error, Request, Translation, compile, translate};
+use fixture::Fixture;
+use judge_to_c::{Error, Request, compile, translate};
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
-use std::{env, fs, thread};
-use support::{BUILDS, C89, Flags, SANITISED, UNOPTIMISED, can_build, run, script, skip};
-use tempfile::TempDir;
-
-const POJ: usize = 64 << 10;
-
-struct Fixture {
-    folder: TempDir,
-    rustc: PathBuf,
-    cache: Option<PathBuf>,
-}
-
-impl Fixture {
-    /// Nothing, and a word on why, if there is no compiler with the target.
-    fn new() -> Option<Self> {
-        let rustc = PathBuf::from(env::var_os("JUDGE_WASM_RUSTC").unwrap_or("rustc".into()));
-        let question = ["--print", "target-libdir", "--target", "wasm32-unknown-unknown"];
-        let answer = Command::new(&rustc).args(question).output().unwrap().stdout;
-        if !Path::new(String::from_utf8_lossy(&answer).trim()).is_dir() {
-            skip("all of it, for want of `rustup target add wasm32-unknown-unknown`");
-            return None;
-        }
-        let folder = tempfile::Builder::new().prefix("a folder").tempdir().unwrap();
-        Some(Fixture { folder, rustc, cache: env::var_os("JUDGE_STD_CACHE").map(PathBuf::from) })
-    }
-
-    fn with_64_bits() -> Self {
-        Fixture::new().filter(|fixture| fixture.cache.is_some()).expect("set JUDGE_STD_CACHE")
-    }
-
-    fn path(&self) -> &Path {
-        self.folder.path()
-    }
-
-    fn request<'a>(&'a self, source: &'a str) -> Request<'a> {
-        Request {
-            source,
-            edition: 2021,
-            libraries: &[],
-            notices: &[],
-            origin: "a test",
-            rustc: &self.rustc,
-            cache: self.cache.as_deref(),
-            size_limit: Some(POJ),
-            memory_limit: Some(64 << 20),
-            notify: &|_| (),
-        }
-    }
-
-    /// A compiler that runs `body` first, and then is the real one.
-    fn wrap_rustc(&self, body: &str) -> PathBuf {
-        let body = format!("{body}\nexec '{}' \"$@\"", self.rustc.display());
-        script(self.path().join("rustc"), &body)
-    }
-
-    fn translate(&self, source: &str) -> Result<Translation, Error> {
-        translate(&self.request(source), self.path())
-    }
-
-    /// Also checks that `-Wall` has next to nothing to say.
-    fn build(&self, translation: &Translation, flags: Flags) -> Command {
-        // As a web form would pass it on.
-        let text = translation.text.replace('\n', "\r\n");
-        assert_eq!(text.len(), translation.size);
-        let (file, program) = (self.path().join("sent.c"), self.path().join("sent"));
-        fs::write(&file, text).unwrap();
-        let mut cc = Command::new("cc");
-        let output = cc
-            .arg("-Wall")
-            .args(flags)
-            .arg(file)
-            .arg("-o")
-            .arg(&program)
-            .arg("-lm")
-            .output()
-            .unwrap();
-        let warnings = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success() && warnings.len() < 4000, "{flags:?}: {warnings:.4000}");
-        // No more stack than Visual C++ gives.
-        let mut command = Command::new("sh");
-        command.args(["-c", "ulimit -s 1024 && exec \"$0\""]).arg(program);
-        command
-    }
-
-    /// What the last build prints when even memory that it never touches counts towards the limit.
-    fn run_within(&self, mebibytes: u64, input: &str) -> String {
-        let limit = if cfg!(target_os = "linux") {
-            format!("ulimit -v {};", mebibytes << 10)
-        } else {
-            String::new()
-        };
-        let mut command = Command::new("sh");
-        command.args(["-c", &format!("{limit} exec \"$0\"")]).arg(self.path().join("sent"));
-        let output = run(&mut command, input.as_bytes(), self.path());
-        assert!(output.status.success(), "{input}: {}", output.status);
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    /// Checks that the C prints and ends as the native program does, in each of the builds.
-    fn compare(&self, source: &str, translation: &Translation, builds: &[Flags], inputs: &[&str]) {
-        let (file, native) = (self.path().join("native.rs"), self.path().join("native"));
-        fs::write(&file, source).unwrap();
-        let mut rustc = Command::new(&self.rustc);
-        assert!(
-            rustc
-                .args(["--edition=2021", "-Copt-level=1", "-o"])
-                .args([&native, &file])
-                .status()
-                .unwrap()
-                .success()
-        );
-        let mut native_command = Command::new("sh");
-        native_command.args(["-c", "ulimit -s 65000 && exec \"$0\""]).arg(native);
-        let outcome = |command: &mut Command, input: &str| {
-            let output = run(command, input.as_bytes(), self.path());
-            (output.status.code(), String::from_utf8(output.stdout).unwrap())
-        };
-        let expected: Vec<_> =
-            inputs.iter().map(|input| outcome(&mut native_command, input)).collect();
-        assert!(matches!(&expected[0], (Some(0), printed) if !printed.is_empty()));
-        for flags in builds.iter().filter(|flags| can_build(flags, self.path())) {
-            let mut program = self.build(translation, flags);
-            for (input, expected) in inputs.iter().zip(&expected) {
-                assert!(outcome(&mut program, input) == *expected, "{flags:?} on {input:.40}");
-            }
-        }
-    }
-
-    fn check(&self, source: &str, builds: &[Flags], inputs: &[&str]) -> Translation {
-        let translation = self.translate(source).unwrap();
-        assert_eq!(translation.usize_bits, if self.cache.is_some() { 64 } else { 32 });
-        assert_eq!(translation.warnings.is_empty(), self.cache.is_some());
-        assert!(
-            translation.size <= POJ
-                && translation.text.is_ascii()
-                && !translation.text.contains("??")
-        );
-        self.compare(source, &translation, builds, inputs);
-        translation
-    }
-}
+use support::{BUILDS, C89, SANITISED, UNOPTIMISED, run, script};
 
 fn numbers() -> String {
     let mut rng = fastrand::Rng::with_seed(14);
